@@ -1,0 +1,1 @@
+"""Hierarchical Bayesian models of learning, choice and gaze."""

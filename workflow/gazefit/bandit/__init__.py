@@ -1,0 +1,1 @@
+"""Learning, choice and gaze in multi-armed bandit tasks (Stojić et al. 2020)."""

@@ -1,0 +1,82 @@
+"""A bandit study's validated trials, as every later step sees them."""
+
+import pickle
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gazefit.files import published
+
+MISSED = -1
+
+
+@dataclass(frozen=True)
+class Trials:
+    """One row per trial, sorted by participant, game and trial. Matrices are trial × option."""
+
+    ids: pd.DataFrame
+    """`participant`, `game` and `trial`: the user's own labels, as text."""
+    covariates: pd.DataFrame
+    """The user's columns under their own names: floats where all are numbers, else text."""
+    options: tuple[str, ...]
+    choice: NDArray[np.int64]
+    """Position in `options`, or MISSED."""
+    rewards: NDArray[np.float64]
+    """What each option paid or would have paid, in reward units; NaN where unknown."""
+    complete_feedback: bool
+    """Whether every known reward was shown, or only the chosen option's."""
+    available: NDArray[np.bool_]
+    reward_variance: NDArray[np.float64]
+    initial_value: float
+    reward_scale: float
+    gaze: NDArray[np.float64] | None = None
+    """Shares of gaze before the choice. A row sums to 1, or is all 0 if there was no gaze."""
+    feedback_gaze: NDArray[np.float64] | None = None
+    """Seconds spent on the outcome; NaN where missing."""
+    measures: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Those known of `gaze_seconds`, `fixation_count` and `chosen_rank` (1 is the best)."""
+    simulated: bool = False
+    checksum: str = ""
+    """SHA-256 of the files read."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the report: what was excluded, and which settings came from the data."""
+
+    def __len__(self) -> int:
+        return len(self.choice)
+
+    @cached_property
+    def game(self) -> NDArray[np.int64]:
+        """Each trial's game, numbered from 0 across all participants."""
+        return self.ids.groupby(["participant", "game"], sort=False).ngroup().to_numpy()
+
+    @cached_property
+    def game_start(self) -> NDArray[np.int64]:
+        """Each game's first row."""
+        return np.flatnonzero(np.diff(self.game, prepend=-1))
+
+    @cached_property
+    def step(self) -> NDArray[np.int64]:
+        """Each trial's position in its game, from 0."""
+        return np.arange(len(self)) - self.game_start[self.game]
+
+    @cached_property
+    def chosen(self) -> NDArray[np.bool_]:
+        return self.choice[:, None] == np.arange(len(self.options))
+
+    @cached_property
+    def observed(self) -> NDArray[np.bool_]:
+        """Whose reward the participant saw."""
+        return ~np.isnan(self.rewards) & (self.complete_feedback | self.chosen)
+
+    def save(self, path: Path) -> None:
+        """Keep for the later jobs of this run; not a stored result."""
+        with published(path) as scratch:
+            scratch.write_bytes(pickle.dumps(self))
+
+    @staticmethod
+    def load(path: Path) -> "Trials":
+        return pickle.loads(path.read_bytes())

@@ -1,0 +1,1 @@
+"""Study files: their shared schema, and how they are loaded."""

@@ -1,0 +1,71 @@
+"""The parts of a study file that both tasks share."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+
+class Section(BaseModel):
+    """A mapping in a study file. Attribute docstrings become the config reference."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+    )
+
+
+def check_name(name: str) -> str:
+    if not re.fullmatch(r"\w([\w .+-]{0,78}[\w+])?", name):
+        raise ValueError(
+            f"'{name}' cannot name a file: use up to 80 letters, digits, spaces and . _ + -, "
+            "starting with a letter or digit"
+        )
+    return name
+
+
+Name = Annotated[str, AfterValidator(check_name)]
+
+
+class Sampling(Section):
+    """The first attempt at each fit. A fit that fails its checks is rerun with safer settings."""
+
+    chains: int = Field(4, ge=2, le=64)
+    """Number of chains."""
+    draws: int = Field(1000, ge=20, le=100_000)
+    """Draws kept from each chain."""
+    warmup: int = Field(300, ge=20, le=100_000)
+    """Warm-up iterations of each chain."""
+    target_accept: float = Field(0.85, gt=0, lt=1)
+    """Target acceptance rate; higher is slower and avoids divergences."""
+    retries: int = Field(3, ge=0, le=6)
+    """Most reruns of a fit that fails its checks."""
+
+
+class Inference(Section):
+    """How a study's models are fitted."""
+
+    seed: int = Field(1, ge=0)
+    """Every random number derives from this and the name of the job."""
+    engine: Literal["auto", "compiled", "stanli"] = "auto"
+    """What evaluates Stan programs. `auto` is `compiled` where CmdStan is found, else `stanli`."""
+    sampler: Literal["nutpie", "cmdstan"] = "nutpie"
+    """`cmdstan` runs the same program through cmdstanpy, as a reference."""
+    sampling: Sampling = Sampling()
+    """Chains, draws and reruns."""
+
+
+class Study(Inference):
+    """What every study file may hold."""
+
+    extends: str | None = None
+    """A bundled study to start from. Mappings merge; lists and `data` are replaced."""
+    title: str | None = None
+    """Heading of the report; by default the study's name."""
+
+    def inference(self) -> dict:
+        """The slice of the study that a fit depends on, as plain values."""
+        return self.model_dump(mode="json", include=set(Inference.model_fields))

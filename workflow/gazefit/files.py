@@ -1,0 +1,48 @@
+"""Writing results so that a killed run leaves no partial file."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Text that a spreadsheet would run as a formula; signed numbers are harmless.
+_FORMULA = r"^(?![+-]?\d+(?:\.\d+)?$)(?=[=+\-@\t\r])"
+
+
+@contextmanager
+def published(path: Path) -> Iterator[Path]:
+    """Yield a scratch path, and rename it to `path` only if the block finishes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+        scratch = Path(folder) / "unfinished"
+        yield scratch
+        scratch.replace(path)
+
+
+def write_text(text: str, path: Path) -> None:
+    with published(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_json(content: Any, path: Path) -> None:
+    write_text(json.dumps(content, indent=1), path)
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_table(table: "pd.DataFrame", path: Path) -> None:
+    """Write a CSV file in which users' text cannot become a spreadsheet formula."""
+    safe = table.copy()
+    for column in safe.select_dtypes(include=["object", "string", "category"]):
+        labels = safe[column].astype("string").astype("category")
+        escaped = labels.cat.categories.astype(object).str.replace(_FORMULA, "'", regex=True)
+        safe[column] = labels.map(dict(zip(labels.cat.categories, escaped, strict=True)))
+    with published(path) as scratch:
+        safe.to_csv(scratch, index=False, float_format="%.10g", lineterminator="\n")

@@ -1,0 +1,1 @@
+"""Gated fits, model evidence and their storage. Nothing here knows the tasks."""

@@ -1,0 +1,1 @@
+"""The figure style and the report page, shared by both tasks."""

@@ -1,0 +1,1 @@
+"""Mixed-effects regressions, shared by both tasks."""

@@ -1,0 +1,1 @@
+"""Attention and confidence in value-based choice (Frömer et al. 2022)."""

@@ -1,0 +1,2 @@
+keep-going: true # one failed job does not stop the other models
+rerun-incomplete: true # resume after a run was killed
