@@ -1,0 +1,27 @@
+"""The page that links the reports of all studies in a results folder."""
+
+from pathlib import Path
+
+from gazefit.files import read_json
+from gazefit.layout import Layout
+from gazefit.output.pages import write_page
+
+
+def summary_path(layout: Layout) -> Path:
+    return layout.work("summary.json")
+
+
+def write_index(layout: Layout, spec: dict, threads: int) -> None:
+    """Job: write `index.html`. Here `layout.folder` is the folder that holds the studies."""
+    studies = []
+    for report in sorted(layout.folder.glob(f"*/{layout.report.name}")):
+        summary = summary_path(Layout(report.parent))
+        studies.append(
+            {
+                "name": report.parent.name,
+                "link": report.relative_to(layout.folder).as_posix(),
+                # Users may delete work/; the study is then listed by its name alone.
+                "summary": read_json(summary) if summary.exists() else None,
+            }
+        )
+    write_page("index.html", layout.folder / "index.html", studies=studies)

@@ -1,0 +1,92 @@
+"""Small panels that draw ready-made numbers on one Matplotlib axes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from gazefit.output.style import BLUE, GREY, INK, colour
+
+
+def title(axes: Axes, letter: str, text: str = "") -> None:
+    axes.set_title(f"{letter}  {text}".strip())
+
+
+def intervals(
+    axes: Axes,
+    table: pd.DataFrame,
+    label: str,
+    *,
+    centre: str = "mean",
+    series: str | None = None,
+    reference: float | None = 0.0,
+) -> None:
+    """A forest plot of `centre`, `hdi_low` and `hdi_high`: one line per `label`, top down.
+
+    The values of the column `series` are set side by side and labelled for a legend. A row whose
+    `converged` column is false is drawn hollow and says so.
+    """
+    position = {name: index for index, name in enumerate(table[label].unique())}
+    parts = list(table.groupby(series, sort=False)) if series else [(None, table)]
+    step = min(0.25, 0.7 / max(len(parts), 1))
+    for index, (name, rows) in enumerate(parts):
+        y = rows[label].map(position).to_numpy(float) + step * (index - (len(parts) - 1) / 2)
+        shade = colour(index)
+        axes.hlines(y, rows["hdi_low"], rows["hdi_high"], color=shade)
+        axes.plot(rows[centre], y, "osD^v"[index % 5], color=shade, label=name and str(name))
+        if "converged" in rows and (failed := ~rows["converged"].to_numpy(bool)).any():
+            hollow: dict[str, Any] = {"color": shade, "markerfacecolor": "white"}
+            axes.plot(rows[centre][failed], y[failed], "o", label="not converged", **hollow)
+            axes.legend()
+    if reference is not None:
+        axes.axvline(reference, color=GREY, linewidth=0.7, linestyle=":", zorder=0)
+    axes.set_yticks(list(position.values()), [str(name) for name in position])
+    axes.set_ylim(len(position) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+
+
+def posterior(
+    axes: Axes,
+    grid: ArrayLike,
+    density: ArrayLike,
+    hdi: tuple[float, float],
+    *,
+    mean: float | None = None,
+    units: ArrayLike | None = None,
+    generating: float | None = None,
+    color: str = BLUE,
+) -> None:
+    """A density with its HDI as a bar below it, and under that one dot for each unit's estimate."""
+    height = np.asarray(density, float) / np.max(np.asarray(density, float))
+    axes.fill_between(grid, height, color=color, alpha=0.25, linewidth=0)
+    axes.plot(grid, height, color=color, linewidth=1)
+    axes.plot(hdi, [-0.07, -0.07], color=INK, linewidth=2.2, solid_capstyle="butt", label="95% HDI")
+    if mean is not None:
+        axes.plot(mean, -0.07, "o", color=INK, markerfacecolor="white")
+    if units is not None:
+        values = np.asarray(units, float)
+        jitter = np.arange(values.size) * 0.618034 % 1  # evenly spread, with no random numbers
+        axes.plot(values, -0.17 - 0.12 * jitter, "o", color=color, alpha=0.5, ms=2.5, mew=0)
+    if generating is not None:
+        axes.axvline(generating, color=INK, linewidth=0.9, linestyle="--", label="generating value")
+    axes.set_ylim(-0.15 if units is None else -0.35, 1.05)
+    axes.set_yticks([])
+    axes.spines["left"].set_visible(False)
+    axes.locator_params(axis="x", nbins=4)
+
+
+def line_with_band(
+    axes: Axes,
+    table: pd.DataFrame,
+    x: str,
+    y: str = "mean",
+    band: tuple[str, str] = ("hdi_low", "hdi_high"),
+    **line: Any,
+) -> None:
+    """A line through the columns `x` and `y`, shaded between the two columns of `band`."""
+    rows = table.sort_values(x)
+    (drawn,) = axes.plot(rows[x], rows[y], **line)
+    low, high = (rows[edge] for edge in band)
+    axes.fill_between(rows[x], low, high, color=drawn.get_color(), alpha=0.2, linewidth=0)

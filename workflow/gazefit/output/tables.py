@@ -1,0 +1,12 @@
+"""Writing the tables of a study's results."""
+
+import pandas as pd
+
+from gazefit.files import write_table
+from gazefit.layout import Layout
+
+
+def write_results(table: pd.DataFrame, layout: Layout, name: str, *, simulated: bool) -> None:
+    """Write `tables/<name>.csv`, whose last column says whether the data were simulated."""
+    marked = table.drop(columns="simulated", errors="ignore").assign(simulated=simulated)
+    write_table(marked, layout.table(name))
