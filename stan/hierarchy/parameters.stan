@@ -1,0 +1,72 @@
+parameters {
+  vector[n_group] group_raw;
+  matrix[n_units, n_varying] unit_raw;
+}
+transformed parameters {
+  // Locations, scales and effects, on the link scale.
+  vector[n_group] group = group_centre + group_factor * group_raw;
+  // Each unit's standard normal deviation from the group.
+  matrix[n_units, n_varying] z;
+  // Log prior densities of group_raw and of each unit's unit_raw.
+  real group_log_prior = prior_constant + sum(log(diagonal(group_factor)));
+  vector[n_units] unit_log_prior = rep_vector(-0.5 * n_varying * log(2 * pi()), n_units);
+
+  for (i in 1 : n_varying) {
+    if (scale_knee[i] > 0) {
+      real x = group[n_free + i];
+      group_log_prior += log(scale_knee[i] * normal_below(x));
+      group[n_free + i] = scale_knee[i] * ramp(x);
+    }
+  }
+  for (i in 1 : n_group) {
+    group_log_prior += group_prior(group[i], prior_family[i], prior_arguments[i]);
+  }
+
+  // Were a unit's likelihood exactly normal, z given the group would be normal with precision
+  // L L' and mean inverse(L L') pull. unit_raw is z standardised by these, so it is non-centred
+  // where the data are weak, centred where they are strong, and free of the group either way.
+  {
+    matrix[n_units, n_varying] expected;
+    matrix[n_units, n_varying] shifted;
+    matrix[n_units, entry(n_varying, n_varying)] L; // a unit's L[i, j] is in column entry(i, j)
+    for (i in 1 : n_varying) {
+      vector[n_units] level = rep_vector(group[i], n_units);
+      for (e in 1 : n_effects) {
+        if (effect_parameter[e] == i) {
+          level += group[n_free + n_varying + e] * unit_covariate[e];
+        }
+      }
+      expected[ : , i] = level;
+    }
+    for (i in 1 : n_varying) {
+      vector[n_units] scale = rep_vector(group[n_free + i], n_units);
+      vector[n_units] pull = scale .* (unit_slope[i] - rows_dot_product(unit_curvature[i], expected));
+      for (j in 1 : i) {
+        vector[n_units] rest = group[n_free + j] * scale .* unit_curvature[i, : , j];
+        for (k in 1 : (j - 1)) {
+          rest -= L[ : , entry(i, k)] .* L[ : , entry(j, k)];
+        }
+        if (j < i) {
+          vector[n_units] below = rest ./ L[ : , entry(j, j)];
+          L[ : , entry(i, j)] = below;
+          pull -= below .* shifted[ : , j];
+        } else {
+          vector[n_units] pivot = sqrt(1 + rest);
+          L[ : , entry(i, i)] = pivot;
+          shifted[ : , i] = pull ./ pivot;
+          unit_log_prior -= log(pivot);
+        }
+      }
+    }
+    for (back in 1 : n_varying) {
+      int i = n_varying + 1 - back;
+      vector[n_units] rest = shifted[ : , i] + unit_raw[ : , i];
+      for (j in (i + 1) : n_varying) {
+        rest -= L[ : , entry(j, i)] .* z[ : , j];
+      }
+      rest ./= L[ : , entry(i, i)];
+      z[ : , i] = rest;
+      unit_log_prior -= 0.5 * square(rest);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+"""Coding the columns named in `by`, so that no level is a privileged baseline."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gazefit.errors import GazefitError
+
+MOST_LEVELS = 20
+FEW_CODES = 6  # up to this many whole numbers may be labels or amounts
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One column's coding. `contrasts` maps its coefficients to the terms that are reported."""
+
+    column: str
+    covariates: NDArray[np.float64]  # row × coefficient
+    terms: list[str]
+    contrasts: NDArray[np.float64]  # term × coefficient
+
+
+def parse_by(entry: str) -> tuple[str, str | None]:
+    """The column in an entry of `by`, and `factor` or `numeric` if that is stated."""
+    stated = re.fullmatch(r"(factor|numeric)\((.+)\)", entry)
+    return (stated[2], stated[1]) if stated else (entry, None)
+
+
+def code_effect(column: str, kind: str | None, values: pd.Series) -> Effect:
+    levels = sorted(values.unique())
+    if len(levels) < 2:
+        raise GazefitError(f"`by: {column}` needs a column that varies, but it is always {levels[0]}.")
+    is_number = pd.api.types.is_numeric_dtype(values)
+    if kind == "numeric" and not is_number:
+        raise GazefitError(f"`by: numeric({column})` needs a column of numbers only.")
+    if is_number and kind is None and 2 < len(levels) <= FEW_CODES and (values % 1 == 0).all():
+        raise GazefitError(
+            f"Column '{column}' holds only {', '.join(f'{v:g}' for v in levels)}, which may be "
+            f"labels or amounts. In `by`, write factor({column}) or numeric({column})."
+        )
+    if kind == "numeric" or (is_number and kind is None and len(levels) > 2):
+        spread = values.std(ddof=0)
+        standard = ((values - values.mean()) / spread).to_numpy()[:, None]
+        return Effect(column, standard, [column], np.array([[1 / spread]]))
+    if len(levels) > MOST_LEVELS:
+        raise GazefitError(
+            f"`by: {column}` has {len(levels)} levels, and the limit is {MOST_LEVELS}. If it is "
+            "an amount, make sure that every cell is a number."
+        )
+    return _factor(column, values, levels)
+
+
+def _factor(column: str, values: pd.Series, levels: list) -> Effect:
+    from scipy.linalg import helmert
+
+    # Orthonormal and summing to zero: every pairwise difference then has the effect's prior.
+    coding = -helmert(len(levels)).T / np.sqrt(2)
+    names = [level if isinstance(level, str) else f"{level:g}" for level in levels]
+    pairs = list(combinations(range(len(levels)), 2))
+    return Effect(
+        column,
+        coding[pd.Index(levels).get_indexer(values)],
+        [f"{column}: {names[b]} - {names[a]}" for a, b in pairs],
+        np.array([coding[b] - coding[a] for a, b in pairs]),
+    )

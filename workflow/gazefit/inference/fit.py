@@ -1,0 +1,124 @@
+"""Sampling a Stan program until the fit passes its checks, a bounded number of times."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import xarray as xr
+
+from gazefit.config.base import Inference
+from gazefit.engine.cmdstan import sample_cmdstan
+from gazefit.engine.draws import Draws, Run
+from gazefit.engine.nuts import sample_nutpie
+from gazefit.engine.program import Array, Program, StanData
+from gazefit.inference.diagnostics import MAX_R_HAT, MIN_ESS, Diagnostics, convergence, worst
+from gazefit.seeds import derive_seed
+
+log = logging.getLogger(__name__)
+
+SAMPLERS = {"nutpie": sample_nutpie, "cmdstan": sample_cmdstan}
+MOST_DRAWS = 8  # times those of the first attempt
+
+Label = Callable[[dict[str, Array]], xr.Dataset]
+"""Turns the program's variables, each chain × draw × ..., into the quantities to report."""
+Refine = Callable[[StanData, Draws], StanData]
+"""Uses one run's draws to give the next run better coordinates for the same posterior."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    posterior: xr.Dataset
+    convergence: xr.Dataset
+    diagnostics: Diagnostics
+    draws: Draws
+    data: StanData
+    """The data of the last attempt, to which `draws.points` belong."""
+    engine: str
+    run: Run
+
+    def diagnostics_row(self, model: str) -> dict[str, Any]:
+        return diagnostics_row(model, self.diagnostics)
+
+
+def diagnostics_row(model: str, diagnostics: Diagnostics) -> dict[str, Any]:
+    figures = asdict(diagnostics)
+    attempts = figures.pop("attempts")
+    return {"model": model, **figures, "converged": diagnostics.converged, "attempts": attempts}
+
+
+def fit_program(
+    program: Program,
+    data: StanData,
+    settings: Inference,
+    name: str,
+    label: Label,
+    threads: int = 1,
+    refine: Refine | None = None,
+    pilots: tuple[Run, ...] = (),
+    ungated: tuple[str, ...] = (),
+) -> Fit:
+    """Fit, check and, if need be, refit with safer settings. The result may be unconverged.
+
+    Every quantity that `label` returns is checked, but for those in `ungated`. `pilots` are
+    short runs whose draws only feed `refine`; their seeds and threads are set here.
+    """
+    _ = program.library  # compiling is not sampling time
+    started = time.perf_counter()
+    sample = SAMPLERS[settings.sampler]
+    for stage, pilot in enumerate(pilots):
+        assert refine is not None
+        pilot = replace(pilot, seed=derive_seed(settings.seed, name, "pilot", stage), threads=threads)
+        data = refine(data, sample(program, data, pilot))
+
+    asked = settings.sampling
+    run = Run(asked.chains, asked.warmup, asked.draws, asked.target_accept, 0, threads)
+    attempt = 1
+    while True:
+        run = replace(run, seed=derive_seed(settings.seed, name, attempt))
+        draws = sample(program, data, run)
+        posterior = label(variables_at(program, data, draws))
+        figures = convergence(posterior.drop_vars(ungated, errors="ignore"))
+        seconds = time.perf_counter() - started
+        diagnostics = worst(figures, int(draws.diverging.sum()), seconds, attempt)
+        if diagnostics.converged or attempt > asked.retries:
+            break
+        run = _safer(run, diagnostics, MOST_DRAWS * asked.draws)
+        log.info(
+            "%s. Trying again with %d draws and a target acceptance of %.3g.",
+            "; ".join(diagnostics.problems),
+            run.draws,
+            run.target_accept,
+        )
+        if refine is not None:
+            data = refine(data, draws)
+        attempt += 1
+    if diagnostics.converged:
+        log.info("Converged in %.0f s.", seconds)
+    else:
+        log.warning("NOT CONVERGED: %s.", "; ".join(diagnostics.problems))
+    return Fit(posterior, figures, diagnostics, draws, data, program.engine, run)
+
+
+def variables_at(program: Program, data: StanData, draws: Draws) -> dict[str, Array]:
+    """Every variable of the program, as chain × draw × its own shape."""
+    chains, length, size = draws.points.shape
+    found = program.bind(data).evaluate(draws.points.reshape(-1, size))
+    return {name: v.reshape(chains, length, *v.shape[1:]) for name, v in found.items()}
+
+
+def _safer(run: Run, failed: Diagnostics, most_draws: int) -> Run:
+    """Smaller steps against divergences; longer chains against poor mixing."""
+    ess = min(failed.min_ess_bulk, failed.min_ess_tail)
+    longer = 1.0
+    if not (failed.max_r_hat <= MAX_R_HAT and ess >= MIN_ESS):
+        longer = min(max(1.5 * MIN_ESS / ess, 2), 4) if ess > 0 else 2
+    rejection = 1 - run.target_accept
+    return replace(
+        run,
+        warmup=run.warmup * 3 // 2,
+        draws=min(math.ceil(run.draws * longer), most_draws),
+        target_accept=1 - rejection / 4 if failed.divergences else run.target_accept,
+    )

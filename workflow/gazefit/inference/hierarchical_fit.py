@@ -1,0 +1,87 @@
+"""Fitting a program that includes stan/hierarchy/, and estimating its evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+from gazefit.config.base import Inference
+from gazefit.engine.program import Array, Density, Program, StanData
+from gazefit.inference.bridge import Evidence
+from gazefit.inference.coordinates import (
+    PILOTS,
+    Refiner,
+    first_coordinates,
+    plain_coordinates,
+    plain_points,
+)
+from gazefit.inference.evidence import estimate_evidence, flat_evidence
+from gazefit.inference.fit import Fit, fit_program
+from gazefit.inference.hierarchy import Hierarchy
+from gazefit.inference.posterior import label_posterior
+
+BY_UNIT, BY_OBSERVATION, PREDICTIONS = 1, 2, 3  # `detail` in stan/hierarchy/data.stan
+CHUNK_VALUES = 4_000_000
+
+
+@dataclass(frozen=True)
+class HierarchicalModel:
+    program: Program
+    hierarchy: Hierarchy
+    likelihood_data: StanData
+
+    @property
+    def design(self) -> StanData:
+        return {**self.hierarchy.stan_data(), **self.likelihood_data, "detail": 0}
+
+    def plain_density(self, detail: int = 0) -> Density:
+        """The density over the group parameters and z, as `plain_points` lays them out."""
+        data = {**self.design, **plain_coordinates(self.hierarchy), "detail": detail}
+        return self.program.bind(data)
+
+    def fit(self, settings: Inference, name: str, threads: int = 1) -> Fit:
+        return fit_program(
+            self.program,
+            {**self.design, **first_coordinates(self.hierarchy)},
+            settings,
+            name,
+            label=self._label,
+            threads=threads,
+            refine=Refiner(self.program, self.hierarchy, self.design),
+            pilots=PILOTS,
+            ungated=("z", "coefficient"),
+        )
+
+    def _label(self, variables: dict[str, Array]) -> xr.Dataset:
+        group = variables["group"]
+        no_z = np.zeros((*group.shape[:2], len(self.hierarchy.units), 0))
+        return label_posterior(self.hierarchy, group, variables.get("z", no_z))
+
+    def evidence(self, fit: Fit, seed: int) -> Evidence:
+        points, size = fit.draws.points, len(self.hierarchy.priors)
+        if not self.hierarchy.varying:
+            return flat_evidence(self.program.bind(fit.data), points, seed)
+        density = self.program.bind({**fit.data, "detail": BY_UNIT})
+
+        def terms(group: Array, units: Array) -> tuple[Array, Array]:
+            names = ["group_log_prior", "unit_log_prior", "unit_log_lik"]
+            found = density.evaluate(plain_points(group, units), names)
+            by_unit = found["unit_log_prior"] + found["unit_log_lik"]
+            return _zero_if_rejected(found["group_log_prior"]), _zero_if_rejected(by_unit)
+
+        units = points[..., size:].reshape(*points.shape[:2], len(self.hierarchy.varying), -1)
+        return estimate_evidence(points[..., :size], units.swapaxes(2, 3), terms, seed)
+
+    def generate(self, name: str, detail: int, group: Array, z: Array) -> Iterator[Array]:
+        """A generated quantity at each draw, in chunks of draws that keep memory small."""
+        density = self.plain_density(detail)
+        outputs = density.model.param_num(include_tp=True, include_gq=True)
+        chunk = max(1, CHUNK_VALUES // outputs)
+        for start in range(0, len(group), chunk):
+            points = plain_points(group[start : start + chunk], z[start : start + chunk])
+            yield density.evaluate(points, [name])[name]
+
+
+def _zero_if_rejected(log_density: Array) -> Array:
+    return np.where(np.isfinite(log_density), log_density, -np.inf)
