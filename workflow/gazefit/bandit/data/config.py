@@ -1,0 +1,151 @@
+"""The keys of a bandit study that say what its trials are."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, PositiveFloat, model_validator
+
+from gazefit.bandit.data.fixation_config import Fixations
+from gazefit.config.base import Section
+from gazefit.reading.config import DataSource
+from gazefit.reading.labels import label_key
+
+MAX_OPTIONS = 1000
+
+
+class Columns(Section):
+    """Which of your columns holds what. Letter case and stray spaces do not matter."""
+
+    participant: str
+    """The participant's ID."""
+    game: str | None = None
+    """Learning starts afresh in each game. By default a participant plays one game."""
+    trial: str | None = None
+    """Orders the trials of a game. By default they are in the file's order."""
+    choice: str
+    """The chosen option, as one of `options`."""
+    reward: str | None = None
+    """What the chosen option paid."""
+    rewards: list[str] | None = None
+    """What every option paid or would have paid: one column each, in the order of `options`."""
+    available: list[str] | None = Field(None, min_length=1)
+    """Columns whose cells name the options on offer. By default all are."""
+    gaze: list[str] | None = None
+    """Gaze on each option before the choice: one column each, in the order of `options`."""
+    feedback_gaze: str | None = None
+    """Time spent looking at the outcome."""
+    fixation_count: str | None = None
+    """Number of fixations on options before the choice."""
+    chosen_rank: str | None = None
+    """Rank of the chosen option's true mean; 1 is the best."""
+
+
+class BanditData(DataSource):
+    """A table with one row per trial."""
+
+    columns: Columns
+    """Which of your columns holds what."""
+    missed: list[str] = []
+    """Codes in the choice column for no response. An empty cell is always one."""
+    feedback: Literal["chosen", "all"] = "chosen"
+    """Whether participants saw the chosen option's reward, or all those in `columns.rewards`."""
+    gaze_unit: Literal["seconds", "milliseconds", "shares"] | None = None
+    """Of `columns.gaze`. Needed only where the numbers leave it in doubt."""
+    feedback_gaze_unit: Literal["seconds", "milliseconds"] | None = None
+    """Of `columns.feedback_gaze`. By default `gaze_unit`, if that is a unit of time."""
+    fixations: Fixations | None = None
+    """A table of fixations to compute gaze from, instead of the gaze columns."""
+
+    @model_validator(mode="after")
+    def _columns_suffice(self) -> Self:
+        columns, fixations = self.columns, self.fixations
+        if not (columns.reward or columns.rewards):
+            raise ValueError("`columns` needs `reward`, or `rewards` with one column per option")
+        if self.feedback == "all" and not columns.rewards:
+            raise ValueError("`feedback: all` needs `columns.rewards`, one column per option")
+        if fixations and fixations.choice_stage and (columns.gaze or columns.fixation_count):
+            raise ValueError("take gaze from `fixations.choice_stage` or from `columns`, not both")
+        if fixations and fixations.feedback_stage and columns.feedback_gaze:
+            raise ValueError("give `fixations.feedback_stage` or `columns.feedback_gaze`, not both")
+        return self
+
+    @property
+    def has_gaze(self) -> bool:
+        return bool(self.columns.gaze or (self.fixations and self.fixations.choice_stage))
+
+    @property
+    def has_feedback_gaze(self) -> bool:
+        stage = self.fixations and self.fixations.feedback_stage
+        return bool(self.columns.feedback_gaze or stage)
+
+    def anchored(self, folder: Path) -> Self:
+        fixations = self.fixations and self.fixations.anchored(folder)
+        return super().anchored(folder).model_copy(update={"fixations": fixations})
+
+    def files(self) -> list[Path]:
+        return super().files() + (self.fixations.files() if self.fixations else [])
+
+
+class ByColumn(Section):
+    """Values that differ between conditions."""
+
+    by: str
+    """The column that names each trial's condition."""
+    values: dict[str, float | list[float]] = Field(min_length=1)
+    """For each of its labels, one number or a list in the order of `options`."""
+
+
+class Exclusions(Section):
+    """Who is left out. The report counts what each rule removed."""
+
+    participants: list[str] = []
+    """IDs to leave out. Put quotes around those that start with 0."""
+    max_missed: float | None = Field(None, ge=0, le=1)
+    """Leave out those who missed more than this share of trials."""
+    min_gaze_coverage: float | None = Field(None, ge=0, le=1)
+    """Leave out those who looked at an option in less than this share of trials."""
+    per: Literal["participant", "game"] = "participant"
+    """Whether the two shares are judged for whole participants or for each game."""
+
+
+class TrialSettings(Section):
+    """Everything that decides a study's trials."""
+
+    data: BanditData
+    """The table of trials."""
+    options: list[str] = Field(min_length=2, max_length=MAX_OPTIONS)
+    """The options' labels, as they appear in the choice column."""
+    reward_variance: PositiveFloat | list[PositiveFloat] | ByColumn | None = None
+    """Variance of rewards around an option's mean: one number, a list by option, or by a column.
+    By default, half the mean squared difference between an option's successive rewards."""
+    initial_value: float | None = None
+    """What options are worth before any reward, in reward units. By default the mean reward."""
+    reward_scale: PositiveFloat | None = None
+    """Priors speak of rewards divided by this. By default the rewards' standard deviation."""
+    option_means: list[float] | ByColumn | None = None
+    """The options' true means, as a list or by a column. They give the chosen option's rank."""
+    exclude: Exclusions = Exclusions()
+    """Rules that leave out participants or games."""
+
+    @model_validator(mode="after")
+    def _agrees_with_options(self) -> Self:
+        labels = [label_key(label) for label in [*self.options, *set(self.data.missed)]]
+        if any(labels.count(label) > 1 for label in labels[: len(self.options)]):
+            raise ValueError("a label appears twice among `options` and `data.missed`")
+        per_option: dict[str, object] = {
+            "data.columns.gaze": self.data.columns.gaze,
+            "data.columns.rewards": self.data.columns.rewards,
+        }
+        for key in ("reward_variance", "option_means"):
+            per_option[key] = setting = getattr(self, key)
+            if isinstance(setting, ByColumn):
+                per_option |= {f"{key}.values.{k}": v for k, v in setting.values.items()}
+        for key, entries in per_option.items():
+            if isinstance(entries, list) and len(entries) != len(self.options):
+                raise ValueError(
+                    f"`{key}` needs one entry for each of the {len(self.options)} options, and "
+                    f"has {len(entries)}"
+                )
+        if self.exclude.min_gaze_coverage is not None and not self.data.has_gaze:
+            raise ValueError("`exclude.min_gaze_coverage` needs gaze before the choice in `data`")
+        return self

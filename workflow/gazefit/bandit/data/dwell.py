@@ -1,0 +1,168 @@
+"""Dwell times and fixation counts from fixations, areas of interest and stages."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.fixation_config import Area, Stage
+from gazefit.bandit.data.gaze import PER_SECOND, Gaze
+from gazefit.bandit.data.matching import Matched, known_column, match_fixations
+from gazefit.bandit.trials import MISSED
+from gazefit.errors import GazefitError
+from gazefit.reading.labels import counted, label_key, listing
+from gazefit.reading.table import Table
+
+Times = NDArray[np.float64]
+_ROUNDING_SECONDS = 1e-6
+_OVERLAP_SECONDS = 0.021  # trackers' durations include the last sample, at 50 Hz or more
+
+
+def add_fixations(
+    gaze: Gaze, trials: Table, ids: pd.DataFrame, choice: NDArray[np.int64], settings: TrialSettings
+) -> None:
+    """Fill `gaze` with what the study's stages give."""
+    source = settings.data.fixations
+    assert source is not None
+    fixations, notes = match_fixations(source, trials, ids, settings)
+    gaze.notes += notes
+    start, end = _fixation_seconds(fixations)
+    if source.choice_stage or not source.feedback_area:
+        on_option = _on_options(fixations, settings.options)
+    if source.choice_stage:
+        opens, closes = _stage_seconds(fixations, source.choice_stage)
+        time = _overlap(start, end, opens, closes)
+        _refuse_empty(fixations, time, on_option.any(axis=1), "choice_stage")
+        gaze.dwell = np.column_stack([fixations.per_trial(time * on) for on in on_option.T])
+        gaze.measures["gaze_seconds"] = gaze.dwell.sum(axis=1)
+        gaze.measures["fixation_count"] = fixations.per_trial(np.sign(time) * on_option.any(axis=1))
+        share = np.nansum(gaze.dwell) / np.nansum(time)
+        gaze.notes.append(f"Of fixation time in the choice stage, {share:.1%} was on an option.")
+    if source.feedback_stage:
+        opens, closes = _stage_seconds(fixations, source.feedback_stage)
+        if source.feedback_area:
+            on_outcome = _inside(fixations, source.feedback_area)
+        else:
+            on_outcome = on_option[np.arange(len(start)), choice[fixations.trial]]
+        # Stojić et al. count the last fixation in full if it ends within 2 s of the stage.
+        outlasts = (start < closes - _ROUNDING_SECONDS) & (end > closes + _ROUNDING_SECONDS)
+        in_full = outlasts & (end <= closes + source.overrun_seconds + _ROUNDING_SECONDS)
+        time = _overlap(start, end, opens, np.where(in_full, end, closes))
+        _refuse_empty(fixations, time, on_outcome, "feedback_stage")
+        seconds = fixations.per_trial(time * on_outcome)
+        gaze.feedback_seconds = np.where(choice == MISSED, np.nan, seconds.round(9))
+        outlasts &= on_outcome & (choice != MISSED)[fixations.trial]
+        gaze.notes.append(
+            f"Of {counted(int(outlasts.sum()), 'fixation')} on the outcome that outlasted the "
+            f"feedback stage, {(outlasts & in_full).sum():,} ended within "
+            f"{source.overrun_seconds:g} s and counted in full; any others counted until its end."
+        )
+
+
+def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
+    table, source = fixations.table, fixations.source
+    start = table.numbers(fixations.column("start"), required=True)
+    column = known_column(table, source, "duration")
+    if column and (source.columns.duration or not source.columns.end):
+        end = start + table.numbers(column, required=True)
+    else:
+        column = fixations.column("end")
+        end = table.numbers(column, required=True)
+    table.refuse(end < start, column, "this fixation has a negative duration.")
+    start, end = start / PER_SECOND[source.time_unit], end / PER_SECOND[source.time_unit]
+    if not 0.01 <= (typical := np.median(end - start)) <= 20:
+        raise GazefitError(
+            f"With times in {source.time_unit}, a typical fixation in {table.name} lasts "
+            f"{typical:.3g} s. Check `data.fixations.time_unit` and the column '{column}'."
+        )
+    order = np.lexsort((start, fixations.trial))
+    earlier, later = order[:-1], order[1:]
+    clash = (fixations.trial[earlier] == fixations.trial[later]) & (
+        (end[earlier] - start[later] > _OVERLAP_SECONDS)
+        | ((start[earlier] == start[later]) & (np.minimum(end[earlier], end[later]) > start[later]))
+    )
+    table.refuse(
+        np.isin(np.arange(len(table)), [earlier[clash], later[clash]]),
+        fixations.column("start"),
+        "fixations of one trial overlap in time, and would count twice. Look for repeated rows, "
+        "rows for both eyes, or different trials with the same label.",
+    )
+    return start, end
+
+
+def _stage_seconds(fixations: Matched, stage: Stage) -> tuple[Times, Times]:
+    opens = fixations.quantity(stage.start)
+    if stage.end is not None:
+        closes = fixations.quantity(stage.end)
+    else:
+        closes = opens + fixations.quantity(stage.duration or 0)
+    fixations.table.refuse(
+        closes < opens, None, f"the stage that starts at {stage.start!r} ends before it starts."
+    )
+    per_second = PER_SECOND[fixations.source.time_unit]
+    if ((closes - opens) / per_second < 0.02).all():
+        raise GazefitError(
+            f"The stage that starts at {stage.start!r} lasts under 20 ms. Give its times in "
+            f"{fixations.source.time_unit}, as for the fixations."
+        )
+    return opens / per_second, closes / per_second
+
+
+def _overlap(start: Times, end: Times, opens: Times, closes: Times) -> Times:
+    """Seconds of each fixation within a window; NaN where the window is unknown."""
+    time = np.minimum(end, closes) - np.maximum(start, opens)
+    return np.where(time < _ROUNDING_SECONDS, 0, time)
+
+
+def _refuse_empty(fixations: Matched, time: Times, on_target: NDArray[np.bool_], key: str) -> None:
+    name = fixations.table.name
+    if not (time > 0).any():
+        raise GazefitError(
+            f"No fixation in {name} falls within `{key}`. Its times must be on the fixations' "
+            "clock and in their unit."
+        )
+    if not (time[on_target] > 0).any():
+        raise GazefitError(
+            f"No fixation in {name} falls on an area of interest during `{key}`. Check the areas' "
+            "coordinates or labels."
+        )
+
+
+def _on_options(fixations: Matched, options: list[str]) -> NDArray[np.bool_]:
+    """By fixation and option, whether it falls on the option's area."""
+    stated = fixations.source.areas or {option: Area(label=option) for option in options}
+    if sorted(map(label_key, stated)) != sorted(map(label_key, options)):
+        raise GazefitError(
+            f"`data.fixations.areas` has areas for {listing(stated)}, and needs one for each of "
+            f"the options {listing(options)}."
+        )
+    areas = {label_key(option): area for option, area in stated.items()}
+    inside = np.column_stack([_inside(fixations, areas[label_key(option)]) for option in options])
+    fixations.table.refuse(
+        inside.sum(axis=1) > 1,
+        None,
+        "this fixation is in the areas of two options. Change `data.fixations.areas` so that they "
+        "do not overlap.",
+    )
+    return inside
+
+
+def _inside(fixations: Matched, area: Area) -> NDArray[np.bool_]:
+    table = fixations.table
+    if area.label is not None:
+        column = fixations.column("area")
+        inside = table.positions(column, [area.label]) == 0
+        if not inside.any():
+            raise GazefitError(
+                f"No fixation in {table.name} has the label '{area.label}' in the column "
+                f"'{column}', which holds {listing(table.text(column).dropna().unique(), 12)}. "
+                "Give each option's label under `data.fixations.areas`."
+            )
+        return inside
+    shape = {k: fixations.quantity(v) for k, v in area.model_dump(exclude_none=True).items()}
+    across, down = (table.numbers(fixations.column(axis)) - shape[axis] for axis in "xy")
+    if "radius" in shape:
+        return np.hypot(across, down) <= shape["radius"]
+    # Half open, so that rectangles may share an edge.
+    right, bottom = shape["width"] / 2, shape["height"] / 2
+    return (-right <= across) & (across < right) & (-bottom <= down) & (down < bottom)

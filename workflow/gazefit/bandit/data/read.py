@@ -1,0 +1,92 @@
+"""From a study's settings to its validated trials."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gazefit.bandit.data.choices import read_available, read_choice
+from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.dwell import add_fixations
+from gazefit.bandit.data.exclusion import keep_by_quality, keep_unnamed
+from gazefit.bandit.data.gaze import read_gaze_columns
+from gazefit.bandit.data.order import sort_trials
+from gazefit.bandit.data.rewards import (
+    by_trial_and_option,
+    chosen_rank,
+    read_rewards,
+    with_reward_settings,
+)
+from gazefit.bandit.trials import MISSED, Trials
+from gazefit.errors import GazefitError
+from gazefit.reading.labels import listing
+from gazefit.reading.table import Table, read_table
+
+MAX_TRIAL_OPTIONS = 200_000_000
+
+
+def read_trials(settings: TrialSettings) -> Trials:
+    """Read, check, sort and exclude. Whatever is left out or assumed is stated in `notes`."""
+    data = settings.data
+    table = read_table(data)
+    if len(table) * len(settings.options) > MAX_TRIAL_OPTIONS:
+        raise GazefitError(
+            f"{table.name} has {len(table):,} trials of {len(settings.options)} options, and "
+            f"gazefit takes up to {MAX_TRIAL_OPTIONS:,} trials × options."
+        )
+    # Named participants go first, so that faults in their rows stop nothing.
+    keep, name_notes = keep_unnamed(table.labels(data.columns.participant), settings.exclude)
+    table, ids, order_notes = sort_trials(table.take(keep), data.columns)
+    choice = read_choice(table, settings)
+    gaze = read_gaze_columns(table, data)
+    if data.fixations:
+        add_fixations(gaze, table, ids, choice, settings)
+    shares = gaze.shares()
+    looked = np.zeros(len(table), dtype=bool) if shares is None else shares.any(axis=1)
+    keep, quality_notes = keep_by_quality(ids, choice == MISSED, looked, settings.exclude)
+
+    table, choice = table.take(keep), choice[keep]
+    if (choice == MISSED).all():
+        raise GazefitError(f"{table.name} has no choice in its column '{data.columns.choice}'.")
+    if shares is not None and not looked[keep].any():
+        raise GazefitError(
+            f"No trial of {table.name} has any gaze. To study the choices alone, remove gaze from "
+            "`data`."
+        )
+    rewards, reward_notes = read_rewards(table, settings, choice)
+    measures = {name: values[keep] for name, values in gaze.measures.items()}
+    notes = [*table.notes, *name_notes, *quality_notes, *order_notes, *gaze.notes, *reward_notes]
+    if unchosen := [o for position, o in enumerate(settings.options) if position not in choice]:
+        notes.append(f"Nobody chose option {listing(unchosen)}.")
+    trials = Trials(
+        ids=ids[keep].reset_index(drop=True),
+        covariates=table.typed(as_text=[data.columns.participant]),
+        options=tuple(settings.options),
+        choice=choice,
+        rewards=rewards,
+        complete_feedback=data.feedback == "all",
+        available=read_available(table, settings, choice),
+        reward_variance=np.empty(0),  # these three follow from the rest
+        initial_value=np.nan,
+        reward_scale=np.nan,
+        gaze=None if shares is None else shares[keep],
+        feedback_gaze=None if gaze.feedback_seconds is None else gaze.feedback_seconds[keep],
+        measures=pd.DataFrame(measures | _ranks(table, settings, choice), table.cells.index),
+        simulated=data.simulated,
+        checksum=data.checksum(),
+        notes=tuple(notes),
+    )
+    return with_reward_settings(trials, table, settings)
+
+
+def _ranks(
+    table: Table, settings: TrialSettings, choice: NDArray[np.int64]
+) -> dict[str, NDArray[np.float64]]:
+    options = len(settings.options)
+    if column := settings.data.columns.chosen_rank:
+        rank = np.where(choice == MISSED, np.nan, table.numbers(column))
+        table.refuse((rank < 1) | (rank > options), column, f"ranks run from 1 to {options}.")
+        return {"chosen_rank": rank}
+    if settings.option_means is None:
+        return {}
+    means = by_trial_and_option(table, "option_means", settings.option_means, options)
+    return {"chosen_rank": chosen_rank(means, choice)}

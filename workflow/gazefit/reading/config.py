@@ -1,0 +1,144 @@
+"""Where a study's tables are, and how to read those that are ambiguous."""
+
+import glob
+import hashlib
+import os
+import re
+from pathlib import Path, PurePosixPath
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from gazefit.config.base import Section
+from gazefit.errors import GazefitError
+
+MAX_BYTES = 2_000_000_000
+_WILDCARD = re.compile(r"(\*|\{\w+\})")
+
+
+def file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _matching_files(pattern: str) -> dict[Path, dict[str, str]]:
+    """The files that a path names, each with the text that its `{name}` parts stand for."""
+    path = Path(pattern)
+    if path.is_file():
+        return {path: {}}
+    if path.is_dir():
+        raise GazefitError(f"{path} is a folder. To read its tables, write {path / '*.csv'}.")
+    # Folders that exist are taken literally, whatever characters their names hold.
+    root = next(folder for folder in path.parents if folder.is_dir())
+    parts = _WILDCARD.split(path.relative_to(root).as_posix())
+    search = "".join("*" if odd % 2 else glob.escape(part) for odd, part in enumerate(parts))
+    capture = "".join("([^/]*)" if odd % 2 else re.escape(part) for odd, part in enumerate(parts))
+    found = {}
+    for file in sorted(root.glob(re.sub(r"\*+", "*", search))):
+        match = re.fullmatch(capture, file.relative_to(root).as_posix())
+        # Hidden files and Excel's lock files lie beside tables, and are none themselves.
+        if match and file.is_file() and not file.name.startswith((".", "~$")):
+            captured = zip(parts[1::2], match.groups(), strict=True)
+            found[file] = {name[1:-1]: text for name, text in captured if name != "*"}
+    if not found:
+        raise GazefitError(f"There is no file {path}. Paths start from the study file's folder.")
+    return found
+
+
+class Download(Section):
+    """A public file, fetched once."""
+
+    url: str = Field(pattern=r"^https?://")
+    """Its address."""
+    sha256: str = Field(pattern=r"^[0-9a-fA-F]{64}$")
+    """Its checksum. Any other content is refused."""
+    to: str
+    """Where it is kept, under `$GAZEFIT_DATA` (by default `data/downloads`)."""
+
+    @field_validator("to")
+    @classmethod
+    def _stays_in_the_data_folder(cls, to: str) -> str:
+        path = PurePosixPath(to)
+        if path.is_absolute() or ".." in path.parts or not path.name:
+            raise ValueError(f"'{to}' must name a file inside the data folder, as in study/a.csv")
+        return to
+
+    @property
+    def file(self) -> Path:
+        return Path(os.environ.get("GAZEFIT_DATA") or "data/downloads").absolute() / self.to
+
+
+class TableSource(Section):
+    """One table, in one file or several."""
+
+    path: str | list[str] | None = None
+    """A CSV, TSV, Excel or Parquet file, or a list of them, relative to the study file. `*`
+    matches any text; so does `{name}`, which also puts that text in a column called `name`, as
+    in `raw/sub-{participant}.csv`."""
+    download: Download | None = None
+    """A public file, instead of `path`."""
+    sheet: str | None = None
+    """The name of the sheet, in a workbook where several hold data."""
+    encoding: str = "utf-8"
+    """Of a text file without a byte-order mark, such as `windows-1252`."""
+    separator: str | None = Field(None, min_length=1, max_length=1)
+    """Between the cells of a text file. By default the comma, semicolon, tab or bar in use."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. Needed only where numbers such as 1,234 could be read both ways."""
+    header_row: int | None = Field(None, ge=1, le=10_000)
+    """The row that names the columns, from 1. By default it is found below any title."""
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if bool(self.path) == bool(self.download):
+            raise ValueError("give either `path` or `download`")
+        return self
+
+    @property
+    def _patterns(self) -> list[str]:
+        return [self.path] if isinstance(self.path, str) else self.path or []
+
+    def anchored(self, folder: Path) -> Self:
+        """A copy whose relative paths start from `folder`."""
+        if self.download:
+            return self
+        paths = [str(folder.absolute() / Path(path).expanduser()) for path in self._patterns]
+        return self.model_copy(update={"path": paths[0] if isinstance(self.path, str) else paths})
+
+    def labelled_files(self) -> dict[Path, dict[str, str]]:
+        """The table's files, each with the columns that its name supplies."""
+        if self.download:
+            return {self.download.file: {}}
+        found: dict[Path, dict[str, str]] = {}
+        for pattern in self._patterns:
+            found |= _matching_files(pattern)
+        size = sum(file.stat().st_size for file in found)
+        if size > MAX_BYTES:
+            raise GazefitError(
+                f"{self._patterns[0]} holds {size:,} bytes, and gazefit reads up to "
+                f"{MAX_BYTES:,}. Leave out columns that the study does not use."
+            )
+        return found
+
+    def files(self) -> list[Path]:
+        """Every file that is read. A download is listed before it has been fetched."""
+        return list(self.labelled_files())
+
+    def checksum(self) -> str:
+        """The SHA-256 of a single file, or one over several files' names and checksums."""
+        known = {self.download.file: self.download.sha256.lower()} if self.download else {}
+        sums = [(file.name, known.get(file) or file_checksum(file)) for file in self.files()]
+        labels = [named for named in self.labelled_files().values() if named]
+        if len(sums) == 1 and not labels:
+            return sums[0][1]
+        return hashlib.sha256(repr((sums, labels)).encode()).hexdigest()
+
+
+class DataSource(TableSource):
+    """A study's table of trials."""
+
+    simulated: bool = False
+    """Marks every figure, table and report as made from simulated data."""
+    covariates: dict[str, str] = {}
+    """Further names for your columns, as in `{game_type: my_condition}`: for settings and
+    formulas that come from another study, or for a column whose name has spaces."""
