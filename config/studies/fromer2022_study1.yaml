@@ -1,0 +1,45 @@
+# Study 1 of Frömer, Callaway, Griffiths and Shenhav (2022), on the authors' data.
+title: "Frömer et al. (2022), Study 1: attention in value-based choice"
+task: value_choice
+
+data:
+  download:
+    url: https://raw.githubusercontent.com/fredcallaway/BASS/cfeef00703af7a1cda3045d8665f136a9efc1d52/model/data/study1.csv
+    sha256: 90b6389b9f87e3223d7528eb997fdf70c80e094bbd87f96868f8b1cf1a137276
+    to: fromer2022/study1.csv
+  columns:
+    participant: subject
+    values: [val1, val2]
+    shown: [pt1, pt2]
+    choice: choice
+    response_time: rt
+    order: order
+
+exclude:
+  participants: [1019]      # as the authors do
+  second_item_unseen: true
+
+models: [Bayesian, FlatPrior, ZeroPrior, Extended]
+
+regressions:
+  choice:
+    family: bernoulli
+    formula: >-
+      choice ~ relative_value + response_time + relative_duration * overall_value
+      + (0 + relative_value + relative_duration | participant)
+  log_rt:
+    formula: >-
+      log_rt ~ value_difference + overall_value
+      + (1 + value_difference + overall_value | participant)
+
+# Every coefficient that the paper prints for this study.
+published:
+  choice:
+    intercept: 0.10
+    relative_value: 3.76
+    response_time: -0.10
+    relative_duration: 0.08
+    relative_duration:overall_value: 1.75
+  log_rt:
+    value_difference: -0.22
+    overall_value: -0.14

@@ -1,0 +1,68 @@
+# Study 2 of Frömer, Callaway, Griffiths and Shenhav (2022), on the authors' data.
+title: "Frömer et al. (2022), Study 2: attention and confidence in value-based choice"
+task: value_choice
+
+data:
+  download:
+    url: https://raw.githubusercontent.com/fredcallaway/BASS/cfeef00703af7a1cda3045d8665f136a9efc1d52/model/data/study2.csv
+    sha256: f1a98e33fbaa77932cc0d250538ea4a88764ee87244b16384ecf0e0496bee962
+    to: fromer2022/study2.csv
+  columns:
+    participant: subject
+    values: [val1, val2]
+    confidence: [conf1, conf2]
+    shown: [pt1, pt2]
+    choice: choice
+    response_time: rt
+    order: order
+
+exclude:
+  second_item_unseen: true
+
+models: [Bayesian, FlatPrior, ZeroPrior, AverageConfidence, Overconfident, Underconfident, Extended]
+
+regressions:
+  choice:
+    family: bernoulli
+    formula: >-
+      choice ~ relative_value + response_time + relative_duration + relative_confidence
+      + overall_value + set_confidence + relative_value:set_confidence
+      + relative_confidence:overall_value + relative_duration:overall_value
+      + (1 + relative_value | participant)
+  log_rt:
+    formula: >-
+      log_rt ~ value_difference + overall_value + relative_confidence + set_confidence
+      + (1 + value_difference + overall_value | participant)
+  choice_bias:
+    family: bernoulli
+    formula: >-
+      choice ~ relative_value + response_time + relative_duration + relative_confidence
+      + overall_value + set_confidence + confidence_bias + relative_value:confidence_bias
+      + relative_value:set_confidence + relative_confidence:overall_value
+      + relative_duration:overall_value
+      + (1 + relative_value | participant)
+  log_rt_bias:
+    formula: >-
+      log_rt ~ value_difference + overall_value + relative_confidence + set_confidence
+      + confidence_bias
+      + (1 + value_difference + overall_value | participant)
+
+# Every coefficient that the paper prints for this study.
+published:
+  choice:
+    intercept: 0.19
+    relative_value: 3.39
+    response_time: -0.23
+    relative_duration: 0.22
+    relative_confidence: 0.11
+    relative_value:set_confidence: 0.48
+    relative_confidence:overall_value: 0.63
+    relative_duration:overall_value: 1.08
+  log_rt:
+    value_difference: -0.23
+    overall_value: -0.17
+    set_confidence: -0.02
+  choice_bias:
+    relative_value:confidence_bias: -1.13
+  log_rt_bias:
+    confidence_bias: -0.12

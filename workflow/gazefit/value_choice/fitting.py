@@ -1,0 +1,125 @@
+"""Fitting a variant by simulation, with intervals from resampling participants."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from gazefit.value_choice.behaviour import Behaviour
+from gazefit.value_choice.emulator import emulate
+from gazefit.value_choice.search import Residuals, Space, refine, rough_minimum
+from gazefit.value_choice.simulator import Simulator
+from gazefit.value_choice.statistics import INTERCEPT, Statistics, statistic_name
+
+MOST_EMULATOR_ERROR = 0.5  # standard errors of people's statistic
+MOST_DISTANCE = 0.5  # from the estimate to the emulator's minimum, in the resamples' SDs
+MOST_SPREAD = 1.0  # standard error of a coordinate: a factor of e, or the whole range of attention
+
+
+@dataclass(frozen=True)
+class Fit:
+    parameters: dict[str, float]
+    loss: float | None = None
+    """None if nothing was fitted."""
+    resampled: dict[str, np.ndarray] = field(default_factory=dict)
+    """The estimates of the free parameters in each resample."""
+    emulator_error: float | None = None
+    problems: tuple[str, ...] = ()
+    """Reasons not to trust the fit."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A model to bring close to `people`. `statistics` holds the regressions that it matches."""
+
+    simulator: Simulator
+    statistics: Statistics
+    people: Behaviour
+    counts: np.ndarray
+    """(resample, participant), from `draw_resamples`."""
+    given: Mapping[str, float]
+    """The parameters that are not free."""
+    repeats: int
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.simulator.variant.free)
+
+    @cached_property
+    def targets(self) -> list[str]:
+        regressions = self.statistics.regressions.items()
+        slopes = [
+            statistic_name(name, term)
+            for name, model in regressions
+            for term in model.terms
+            if term != INTERCEPT
+        ]
+        return ["accuracy", "rt_median", *slopes]
+
+    def measure(self, behaviour: Behaviour, counts: np.ndarray | None = None) -> np.ndarray:
+        """The targets' values, in the whole sample or in each resample."""
+        columns = [self.statistics.names.index(name) for name in self.targets]
+        if counts is None:
+            return self.statistics.measure(behaviour)[columns]
+        return self.statistics.resample(behaviour, counts)[:, columns]
+
+    @cached_property
+    def standard_errors(self) -> np.ndarray:
+        return np.maximum(self.measure(self.people, self.counts).std(axis=0, ddof=1), 1e-6)
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """What each error is divided by: the authors' units, or with slopes standard errors."""
+        if self.statistics.regressions:
+            return self.standard_errors
+        return np.array([1, self.simulator.timing.limit])
+
+    def simulate(self, point: np.ndarray, repeats: int) -> Behaviour:
+        return self.simulator({**self.given, **self.space.values(point)}, repeats)
+
+    def residuals(self, repeats: int, counts: np.ndarray | None = None) -> Residuals:
+        """The model's targets less people's, as a function of the free parameters."""
+        observed = self.measure(self.people, counts)
+        return lambda point: (
+            (self.measure(self.simulate(point, repeats), counts) - observed) / self.units
+        )
+
+
+def best_point(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    """The minimum of the loss and the Jacobian there, from ever larger simulations."""
+    bounds = problem.space.bounds
+    enough = -(-10_000 // len(problem.simulator.design))
+    rough = problem.residuals(min(enough, problem.repeats))
+    start = rough_minimum(problem.residuals(1), rough, bounds)
+    return refine(problem.residuals(problem.repeats), start, bounds)
+
+
+def fit(problem: Problem) -> Fit:
+    if not problem.space.free:
+        return Fit(dict(problem.given))
+    point, slopes = best_point(problem)
+    residuals = problem.residuals(problem.repeats)
+    errors = residuals(point)
+    # A resample changes the model's statistics too, as each participant has their own trials.
+    resampled = problem.residuals(problem.repeats, problem.counts)(point)
+    emulator = emulate(residuals, point, problem.space.bounds, slopes, resampled)
+    points = np.array([emulator.minimum(row) for row in resampled])
+
+    in_standard_errors = problem.units / problem.standard_errors
+    emulator_error = float(np.max(emulator.error * in_standard_errors))
+    weakest = np.linalg.svd(slopes * in_standard_errors[:, None], compute_uv=False).min()
+    distance = np.abs(emulator.minimum(errors) - point) / np.maximum(points.std(axis=0), 0.01)
+    checks = {
+        "the targets do not determine all of its free parameters": weakest < 1 / MOST_SPREAD,
+        "the search stopped short of the minimum": distance.max() > MOST_DISTANCE,
+        "its resampled fits are imprecise": emulator_error > MOST_EMULATOR_ERROR,
+    }
+    estimates = {name: float(value) for name, value in problem.space.values(point).items()}
+    return Fit(
+        {**problem.given, **estimates},
+        float(errors @ errors),
+        problem.space.values(points),
+        emulator_error,
+        tuple(reason for reason, failed in checks.items() if failed),
+    )
