@@ -120,18 +120,24 @@ class TableSource(Section):
             )
         return found
 
+    def sources(self) -> list["TableSource"]:
+        """This table, and any that come with it."""
+        return [self]
+
     def files(self) -> list[Path]:
         """Every file that is read. A download is listed before it has been fetched."""
-        return list(self.labelled_files())
+        return [file for source in self.sources() for file in source.labelled_files()]
 
     def checksum(self) -> str:
-        """The SHA-256 of a single file, or one over several files' names and checksums."""
-        known = {self.download.file: self.download.sha256.lower()} if self.download else {}
-        sums = [(file.name, known.get(file) or file_checksum(file)) for file in self.files()]
-        labels = [named for named in self.labelled_files().values() if named]
-        if len(sums) == 1 and not labels:
-            return sums[0][1]
-        return hashlib.sha256(repr((sums, labels)).encode()).hexdigest()
+        """A single file's SHA-256, or one over all files and the labels that their names give."""
+        sums = [
+            (source.download.sha256.lower() if source.download else file_checksum(file), labels)
+            for source in self.sources()
+            for file, labels in source.labelled_files().items()
+        ]
+        if len(sums) == 1 and not sums[0][1]:
+            return sums[0][0]
+        return hashlib.sha256(repr(sums).encode()).hexdigest()
 
 
 class DataSource(TableSource):
@@ -139,6 +145,6 @@ class DataSource(TableSource):
 
     simulated: bool = False
     """Marks every figure, table and report as made from simulated data."""
-    covariates: dict[str, str] = {}
+    covariates: dict[str, str] = Field({})
     """Further names for your columns, as in `{game_type: my_condition}`: for settings and
     formulas that come from another study, or for a column whose name has spaces."""

@@ -235,10 +235,10 @@ def _read_workbook(file: Path, source: TableSource) -> pd.DataFrame:
 
 
 def _read_parquet(file: Path, source: TableSource) -> pd.DataFrame:
-    import pyarrow.parquet
+    from pyarrow.parquet import ParquetFile
 
     try:
-        with pyarrow.parquet.ParquetFile(file) as parquet:
+        with ParquetFile(file) as parquet:
             check_size(file, parquet.metadata.num_rows, parquet.metadata.num_columns)
             stored = parquet.read()
     except (pa.ArrowException, OSError) as error:

@@ -32,6 +32,7 @@ class Table:
     """Each row's number in its file, as a spreadsheet shows it."""
     decimal: str | None = None
     semicolons: bool = False
+    row_noun: str = "row"
     notes: tuple[str, ...] = ()
     """Sentences on whatever in the files was not read as data."""
 
@@ -76,9 +77,8 @@ class Table:
         places = []
         for file in files[:2]:
             numbers = np.unique(self.row_number[picked[self.file_index[picked] == file]])
-            places.append(
-                f"{self.files[file]}, row{'s' * (len(numbers) > 1)} {listing(numbers, 5)}"
-            )
+            noun = self.row_noun + "s" * (len(numbers) > 1)
+            places.append(f"{self.files[file]}, {noun} {listing(numbers, 5)}")
         if len(files) > 2:
             places.append(f"rows of {counted(len(files) - 2, 'other file')}")
         return "; ".join(places)

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveFloat, model_validator
 
 from gazefit.bandit.data.fixation_config import Fixations
 from gazefit.config.base import Section
-from gazefit.reading.config import DataSource
+from gazefit.reading.config import DataSource, TableSource
 from gazefit.reading.labels import label_key
 
 MAX_OPTIONS = 1000
@@ -18,8 +18,9 @@ class Columns(Section):
 
     participant: str
     """The participant's ID."""
-    game: str | None = None
-    """Learning starts afresh in each game. By default a participant plays one game."""
+    game: str | list[str] | None = None
+    """Learning starts afresh in each game. A list, such as `[session, block]`, if it takes
+    several columns to name one. By default a participant plays one game."""
     trial: str | None = None
     """Orders the trials of a game. By default they are in the file's order."""
     choice: str
@@ -45,7 +46,7 @@ class BanditData(DataSource):
 
     columns: Columns
     """Which of your columns holds what."""
-    missed: list[str] = []
+    missed: list[str] = Field([])
     """Codes in the choice column for no response. An empty cell is always one."""
     feedback: Literal["chosen", "all"] = "chosen"
     """Whether participants saw the chosen option's reward, or all those in `columns.rewards`."""
@@ -82,8 +83,8 @@ class BanditData(DataSource):
         fixations = self.fixations and self.fixations.anchored(folder)
         return super().anchored(folder).model_copy(update={"fixations": fixations})
 
-    def files(self) -> list[Path]:
-        return super().files() + (self.fixations.files() if self.fixations else [])
+    def sources(self) -> list[TableSource]:
+        return [self, self.fixations] if self.fixations else [self]
 
 
 class ByColumn(Section):
@@ -98,7 +99,7 @@ class ByColumn(Section):
 class Exclusions(Section):
     """Who is left out. The report counts what each rule removed."""
 
-    participants: list[str] = []
+    participants: list[str] = Field([])
     """IDs to leave out. Put quotes around those that start with 0."""
     max_missed: float | None = Field(None, ge=0, le=1)
     """Leave out those who missed more than this share of trials."""

@@ -27,6 +27,7 @@ def add_fixations(
     fixations, notes = match_fixations(source, trials, ids, settings)
     gaze.notes += notes
     start, end = _fixation_seconds(fixations)
+    answered = (choice != MISSED)[fixations.trial]
     if source.choice_stage or not source.feedback_area:
         on_option = _on_options(fixations, settings.options)
     if source.choice_stage:
@@ -36,12 +37,13 @@ def add_fixations(
         gaze.dwell = np.column_stack([fixations.per_trial(time * on) for on in on_option.T])
         gaze.measures["gaze_seconds"] = gaze.dwell.sum(axis=1)
         gaze.measures["fixation_count"] = fixations.per_trial(np.sign(time) * on_option.any(axis=1))
+        gaze.notes += _untimed(fixations, time, "choice")
         share = np.nansum(gaze.dwell) / np.nansum(time)
         gaze.notes.append(f"Of fixation time in the choice stage, {share:.1%} was on an option.")
     if source.feedback_stage:
         opens, closes = _stage_seconds(fixations, source.feedback_stage)
         if source.feedback_area:
-            on_outcome = _inside(fixations, source.feedback_area)
+            on_outcome = _inside(fixations, source.feedback_area, answered)
         else:
             on_outcome = on_option[np.arange(len(start)), choice[fixations.trial]]
         # Stojić et al. count the last fixation in full if it ends within 2 s of the stage.
@@ -51,7 +53,8 @@ def add_fixations(
         _refuse_empty(fixations, time, on_outcome, "feedback_stage")
         seconds = fixations.per_trial(time * on_outcome)
         gaze.feedback_seconds = np.where(choice == MISSED, np.nan, seconds.round(9))
-        outlasts &= on_outcome & (choice != MISSED)[fixations.trial]
+        gaze.notes += _untimed(fixations, np.where(answered, time, 0), "feedback")
+        outlasts &= on_outcome & answered
         gaze.notes.append(
             f"Of {counted(int(outlasts.sum()), 'fixation')} on the outcome that outlasted the "
             f"feedback stage, {(outlasts & in_full).sum():,} ended within "
@@ -114,6 +117,12 @@ def _overlap(start: Times, end: Times, opens: Times, closes: Times) -> Times:
     return np.where(time < _ROUNDING_SECONDS, 0, time)
 
 
+def _untimed(fixations: Matched, time: Times, stage: str) -> list[str]:
+    trials = len(np.unique(fixations.trial[np.isnan(time)]))
+    note = f"The {stage} stage's times are missing in {counted(trials, 'trial')}, so its gaze is."
+    return [note] if trials else []
+
+
 def _refuse_empty(fixations: Matched, time: Times, on_target: NDArray[np.bool_], key: str) -> None:
     name = fixations.table.name
     if not (time > 0).any():
@@ -137,7 +146,8 @@ def _on_options(fixations: Matched, options: list[str]) -> NDArray[np.bool_]:
             f"the options {listing(options)}."
         )
     areas = {label_key(option): area for option, area in stated.items()}
-    inside = np.column_stack([_inside(fixations, areas[label_key(option)]) for option in options])
+    every = np.ones(len(fixations.table), dtype=bool)
+    inside = np.column_stack([_inside(fixations, areas[label_key(o)], every) for o in options])
     fixations.table.refuse(
         inside.sum(axis=1) > 1,
         None,
@@ -147,7 +157,7 @@ def _on_options(fixations: Matched, options: list[str]) -> NDArray[np.bool_]:
     return inside
 
 
-def _inside(fixations: Matched, area: Area) -> NDArray[np.bool_]:
+def _inside(fixations: Matched, area: Area, needed: NDArray[np.bool_]) -> NDArray[np.bool_]:
     table = fixations.table
     if area.label is not None:
         column = fixations.column("area")
@@ -159,7 +169,9 @@ def _inside(fixations: Matched, area: Area) -> NDArray[np.bool_]:
                 "Give each option's label under `data.fixations.areas`."
             )
         return inside
-    shape = {k: fixations.quantity(v) for k, v in area.model_dump(exclude_none=True).items()}
+    shape = {
+        k: fixations.quantity(v, needed) for k, v in area.model_dump(exclude_none=True).items()
+    }
     across, down = (table.numbers(fixations.column(axis)) - shape[axis] for axis in "xy")
     if "radius" in shape:
         return np.hypot(across, down) <= shape["radius"]

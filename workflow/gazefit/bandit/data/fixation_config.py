@@ -16,7 +16,7 @@ class FixationColumns(Section):
 
     participant: str | None = None
     """Matches the trials' participant. In Data Viewer, `RECORDING_SESSION_LABEL`."""
-    game: str | None = None
+    game: str | list[str] | None = None
     """Matches the trials' game. Needed only if trial numbers restart in each game."""
     trial: str | None = None
     """Matches the trials' trial. In Data Viewer, `TRIAL_INDEX`."""
@@ -83,11 +83,13 @@ class Fixations(TableSource):
 
     columns: FixationColumns = FixationColumns()
     """Which column holds what."""
-    match_on: list[str] = []
+    match_on: list[str] = Field([])
     """Columns of both tables that identify a participant's trial, instead of game and trial."""
+    unmatched: Literal["refuse", "skip"] = "refuse"
+    """What becomes of fixations whose trial is not in the trials table, such as practice."""
     time_unit: Literal["milliseconds", "seconds"] = "milliseconds"
     """Of the fixations' times and of the stages."""
-    areas: dict[str, Area] = {}
+    areas: dict[str, Area] = Field({})
     """Each option's area of interest. By default, the `area` column names the options."""
     feedback_area: Area | None = None
     """Where the outcome is shown. By default, the chosen option's area."""

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gazefit.bandit.data.asc import read_asc
 from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.data.fixation_config import Fixations, Quantity
+from gazefit.bandit.data.order import game_labels
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import counted, label_key, listing
 from gazefit.reading.table import Table, read_table
@@ -26,8 +28,15 @@ _DATA_VIEWER = {
 
 def known_column(table: Table, source: Fixations, role: str) -> str | None:
     """The column that the study names for a role, else the one with the usual name."""
-    usual = (name for name in (role, _DATA_VIEWER.get(role, role)) if table.has(name))
-    return getattr(source.columns, role) or next(usual, None)
+    if stated := getattr(source.columns, role):
+        return stated
+    usual = [name for name in (role, _DATA_VIEWER.get(role, role)) if table.has(name)]
+    if usual and not table.text(usual[0]).equals(table.text(usual[-1])):
+        raise GazefitError(
+            f"{table.name} has both '{usual[0]}' and '{usual[-1]}', and they differ. Name the "
+            f"right one as `data.fixations.columns.{role}`."
+        )
+    return usual[0] if usual else None
 
 
 def needed_column(table: Table, source: Fixations, role: str) -> str:
@@ -53,14 +62,17 @@ class Matched:
     def column(self, role: str) -> str:
         return needed_column(self.table, self.source, role)
 
-    def quantity(self, value: Quantity) -> NDArray[np.float64]:
+    def quantity(self, value: Quantity, needed: NDArray[np.bool_] | None = None) -> NDArray:
         """For each fixation: a constant, or a column of the fixations or else of the trials."""
         if not isinstance(value, str):
             return np.full(len(self.table), value, dtype=np.float64)
-        if self.table.has(value):
-            return self.table.numbers(value)
-        if self.trials.has(value):
-            return self.trials.numbers(value)[self.trial]
+        for table, rows in ((self.table, np.arange(len(self.table))), (self.trials, self.trial)):
+            if table.has(value):
+                numbers = table.numbers(value)[rows]
+                if needed is not None:
+                    lacking = np.isin(np.arange(len(table)), rows[needed & np.isnan(numbers)])
+                    table.refuse(lacking, value, "an area of interest needs a number here.")
+                return numbers
         raise GazefitError(
             f"`data.fixations` uses a column '{value}' that is in neither {self.trials.name} nor "
             f"{self.table.name}. The fixations have {listing(self.table.columns, 30)}."
@@ -75,25 +87,28 @@ class Matched:
 def match_fixations(
     source: Fixations, trials: Table, ids: pd.DataFrame, settings: TrialSettings
 ) -> tuple[Matched, list[str]]:
-    table = _read_fixations(source)
+    is_asc = all(file.suffix.lower() == ".asc" for file in source.files())
+    table = read_asc(source) if is_asc else read_table(source)
     who = needed_column(table, source, "participant")
-    table = table.take(~table.labels(who).isin(settings.exclude.participants))
-    pairs = [(ids["participant"], who)]
-    if source.match_on:
-        pairs += [(trials.labels(column), column) for column in source.match_on]
-    else:
+    # Data Viewer writes a row without times for a trial that has no fixation.
+    times = [known_column(table, source, role) for role in ("start", "end", "duration")]
+    timed = np.any([table.text(c).notna() for c in times if c], axis=0) if any(times) else True
+    table = table.take(timed & ~table.labels(who).isin(settings.exclude.participants))
+
+    keys = {"participant": (ids["participant"], table.labels(who))}
+    for column in source.match_on:
+        keys[f"'{column}'"] = (_keys(trials.labels(column)), _keys(table.text(column).fillna("")))
+    if not source.match_on:
         if settings.data.columns.game and (game := known_column(table, source, "game")):
-            pairs.append((ids["game"], game))
-        pairs.append((ids["trial"], needed_column(table, source, "trial")))
-    ours = pd.MultiIndex.from_arrays([ids["participant"], *(_keys(o) for o, _ in pairs[1:])])
-    theirs = pd.MultiIndex.from_arrays(
-        [table.labels(who), *(_keys(table.text(column).fillna("")) for _, column in pairs[1:])]
-    )
-    names = listing(column for _, column in pairs)
+            keys["game"] = (_keys(ids["game"]), _keys(game_labels(table, game)))
+        numbers = table.text(needed_column(table, source, "trial")).fillna("")
+        keys["trial"] = (_keys(ids["trial"]), _keys(numbers))
+    ours, theirs = (pd.MultiIndex.from_arrays(side) for side in zip(*keys.values(), strict=True))
+    names = listing(keys)
     trials.refuse(
         ours.duplicated(keep=False),
         None,
-        f"the fixations' columns {names} do not tell these trials apart. Name "
+        f"fixations are matched by {names}, which do not tell these trials apart. Name "
         "`data.fixations.columns.game`, or list columns of both tables under `match_on`.",
     )
     trial = ours.get_indexer(theirs)
@@ -101,10 +116,16 @@ def match_fixations(
     bare = ~np.isin(np.arange(len(ours)), trial)
     if stray.all():
         raise GazefitError(
-            f"No fixation in {table.name} belongs to a trial: by {names}, the first trial is "
-            f"{listing(labels[0] for labels, _ in pairs)}. Label them alike in both tables."
+            f"No fixation in {table.name} belongs to a trial of {trials.name}. They are matched by "
+            f"{names}: label these alike in both tables."
         )
-    _refuse_shifted_numbers(table, pairs[-1][1], ours, theirs, stray, bare)
+    # Practice trials, or counting from 0, shift numbers so that the rest would match wrongly.
+    table.refuse(
+        stray & (source.unmatched == "refuse"),
+        who,
+        f"by {names}, these fixations belong to no trial of {trials.name}. Check that both tables "
+        "number trials alike, practice included. If they do, set `data.fixations.unmatched: skip`.",
+    )
     notes = [*table.notes, f"Gaze comes from {counted(int((~stray).sum()), 'fixation')}."]
     if stray.any():
         notes.append(
@@ -119,31 +140,6 @@ def match_fixations(
     return Matched(source, table.take(~stray), trials, trial[~stray]), notes
 
 
-def _read_fixations(source: Fixations) -> Table:
-    return read_table(source)
-
-
 def _keys(labels: pd.Series) -> pd.Index:
     codes, distinct = pd.factorize(labels)
     return distinct.map(label_key).take(codes)
-
-
-def _refuse_shifted_numbers(
-    table: Table,
-    column: str,
-    ours: pd.MultiIndex,
-    theirs: pd.MultiIndex,
-    stray: NDArray[np.bool_],
-    bare: NDArray[np.bool_],
-) -> None:
-    """Trials counted from 0 in one table and from 1 in the other would match, wrongly."""
-    unmatched = set(theirs[stray].get_level_values(-1))
-    unrecorded = set(ours.get_level_values(-1)) - set(theirs.get_level_values(-1))
-    foreign = unmatched - set(ours.get_level_values(-1))
-    if foreign and unrecorded:
-        table.refuse(
-            theirs.get_level_values(-1).isin(foreign),
-            column,
-            "no participant has this trial in the trials table, while other trials have no "
-            "fixation from anyone. The two tables seem to number trials differently.",
-        )

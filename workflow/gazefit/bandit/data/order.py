@@ -13,7 +13,7 @@ from gazefit.reading.table import Table
 def sort_trials(table: Table, columns: Columns) -> tuple[Table, pd.DataFrame, list[str]]:
     """The table sorted by participant, game and trial; those three labels; and notes."""
     participant = _identifiers(table, columns.participant)
-    game = _identifiers(table, columns.game) if columns.game else pd.Series("1", participant.index)
+    game = game_labels(table, columns.game)
     keys = pd.DataFrame({"participant": _natural_rank(participant), "game": _natural_rank(game)})
     if columns.trial:
         trial = table.labels(columns.trial)
@@ -29,6 +29,13 @@ def sort_trials(table: Table, columns: Columns) -> tuple[Table, pd.DataFrame, li
     order = np.lexsort((keys["trial"], keys["game"], keys["participant"]))
     ids = pd.DataFrame({"participant": participant, "game": game, "trial": trial})
     return table.take(order), ids.take(order).reset_index(drop=True), notes
+
+
+def game_labels(table: Table, columns: str | list[str] | None) -> pd.Series:
+    if not columns:
+        return pd.Series("1", table.cells.index)
+    first, *others = (_identifiers(table, c) for c in np.atleast_1d(columns).tolist())
+    return first.str.cat(others, sep=" / ") if others else first
 
 
 def _identifiers(table: Table, column: str) -> pd.Series:
