@@ -1,0 +1,77 @@
+"""A regression in a study file."""
+
+import re
+from itertools import accumulate
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from gazefit.config.base import Section
+
+_COLUMN = r"`[^`]+`|[^\W\d_][\w.]*"
+# With every column written as x: operands and operators alternate, so nothing can be called.
+_OPERAND = r"\(*[x01]\)*"
+_SHAPE = re.compile(rf"x~-?{_OPERAND}(?:[-+*:|]{_OPERAND})*")
+_GROUP_TERM = re.compile(r"[~+]\((?:[^()]|\([^()]*\))+\|x\)(?:[-+]|$)")
+MOST_PRODUCTS = 12  # each * can double the number of terms
+
+
+def _depths(text: str) -> list[int]:
+    """How many brackets are open after each character."""
+    return list(accumulate((sign == "(") - (sign == ")") for sign in text))
+
+
+class Regression(Section):
+    """A mixed-effects regression."""
+
+    formula: str = Field(max_length=2000)
+    """As in lme4, such as `rank ~ block * game_type + (1 + block | game)`."""
+    family: Literal["gaussian", "bernoulli"] = "gaussian"
+    """`gaussian` is linear; `bernoulli` is logistic, for an outcome of 0 and 1."""
+
+    @field_validator("formula")
+    @classmethod
+    def _only_columns_and_operators(cls, formula: str) -> str:
+        """`formulae` would call functions, and silently drop whatever follows a slip."""
+        shape = "".join(re.sub(_COLUMN, "x", formula).split())
+        depths = _depths(shape)
+        if not _SHAPE.fullmatch(shape) or min(depths) < 0 or depths[-1]:
+            raise ValueError(
+                f"cannot read '{formula}'. Write it like 'y ~ a * b + (1 + a | participant)', "
+                "with only column names, 0, 1, paired brackets and + - * : |. Functions are not "
+                "allowed, and a name with other signs goes in `backticks`"
+            )
+        if "|" in shape and (
+            shape.count("|") > 1 or not _GROUP_TERM.search(shape) or depths[shape.index("|")] > 1
+        ):
+            raise ValueError(
+                f"'{formula}' may add one group term, in brackets and with one grouping column, "
+                "such as '+ (1 + a | participant)'"
+            )
+        if shape.count("*") > MOST_PRODUCTS:
+            raise ValueError(f"'{formula}' has more than {MOST_PRODUCTS} '*' signs")
+        return formula
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the formula needs, the outcome first."""
+        return list(dict.fromkeys(name.strip("`") for name in re.findall(_COLUMN, self.formula)))
+
+    @property
+    def outcome(self) -> str:
+        return self.columns[0]
+
+    @property
+    def parts(self) -> tuple[str, str | None, str | None]:
+        """The formula without its group term, and what stands on each side of that term's bar."""
+        text = self.formula
+        masked = re.sub(_COLUMN, lambda name: "x" * len(name[0]), text)
+        if "|" not in masked:
+            return text, None, None
+        bar = masked.index("|")
+        start = 1 + max(index for index, depth in enumerate(_depths(masked[:bar])) if depth == 0)
+        end = masked.index(")", bar)
+        before = text[:start].rstrip()
+        before = before + " 1" if before.endswith("~") else before.removesuffix("+")
+        column = text[bar + 1 : end].strip().strip("`")
+        return before + text[end + 1 :], text[start + 1 : bar], column
