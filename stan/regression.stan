@@ -65,14 +65,16 @@ transformed parameters {
     for (q in 1 : n_varying) {
       marginal -= crossprod(factor[q][ : , first_fixed : n_columns]);
     }
-    matrix[n_fixed, n_fixed] fixed_factor = cholesky_decompose(
-                                              marginal[1 : n_fixed, 1 : n_fixed] + prior_precision);
-    vector[n_fixed] shifted = mdivide_left_tri_low(fixed_factor,
-                                marginal[1 : n_fixed, n_fixed + 1])
-                              + fixed_noise;
+    
+    // The coefficients given the scales, with the group effects integrated out.
+    matrix[n_fixed, n_fixed] precision = marginal[1 : n_fixed, 1 : n_fixed] + prior_precision;
+    vector[n_fixed] pull = marginal[1 : n_fixed, n_fixed + 1];
+    matrix[n_fixed, n_fixed] fixed_factor = cholesky_decompose(precision);
+    vector[n_fixed] shifted = mdivide_left_tri_low(fixed_factor, pull) + fixed_noise;
     fixed = mdivide_right_tri_low(shifted', fixed_factor)';
     log_jacobian -= sum(log(diagonal(fixed_factor)));
     
+    // The group effects given the coefficients, by back substitution.
     for (step in 1 : n_varying) {
       int q = n_varying + 1 - step;
       vector[n_groups] rest = group_noise[ : , q]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogFormatterMathtext, NullFormatter, StrMethodFormatter
 
 from gazefit.files import published, write_text
@@ -24,7 +25,7 @@ _STYLE: dict = {
     "axes.edgecolor": INK,
     "axes.formatter.useoffset": False,
     "axes.linewidth": 0.7,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlelocation": "left",

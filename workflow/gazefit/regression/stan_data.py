@@ -35,7 +35,7 @@ def stan_data(design: Design) -> dict[str, Any]:
         "n_varying": n_varying,
         "n_groups": len(design.group_labels),
         "group_products": by_group.swapaxes(0, 1),
-        "fixed_products": overall,
+        "fixed_products": (overall + overall.T) / 2,  # Stan demands exact symmetry
         "design": columns[kept],
         "success": design.outcome[kept].astype(int),
         "group_start": starts + 1,
