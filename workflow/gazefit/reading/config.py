@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 from typing import Literal, Self
+from unicodedata import normalize
 
 from pydantic import Field, field_validator, model_validator
 
@@ -39,7 +40,9 @@ def _matching_files(pattern: str) -> dict[Path, dict[str, str]]:
         # Hidden files and Excel's lock files lie beside tables, and are none themselves.
         if match and file.is_file() and not file.name.startswith((".", "~$")):
             captured = zip(parts[1::2], match.groups(), strict=True)
-            found[file] = {name[1:-1]: text for name, text in captured if name != "*"}
+            found[file] = {
+                name[1:-1]: normalize("NFC", text) for name, text in captured if name != "*"
+            }
     if not found:
         raise GazefitError(f"There is no file {path}. Paths start from the study file's folder.")
     return found
@@ -81,11 +84,11 @@ class TableSource(Section):
     """The name of the sheet, in a workbook where several hold data."""
     encoding: str = "utf-8"
     """Of a text file without a byte-order mark, such as `windows-1252`."""
-    separator: str | None = Field(None, min_length=1, max_length=1)
+    separator: str | None = Field(default=None, min_length=1, max_length=1)
     """Between the cells of a text file. By default the comma, semicolon, tab or bar in use."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark. Needed only where numbers such as 1,234 could be read both ways."""
-    header_row: int | None = Field(None, ge=1, le=10_000)
+    header_row: int | None = Field(default=None, ge=1, le=10_000)
     """The row that names the columns, from 1. By default it is found below any title."""
 
     @model_validator(mode="after")
@@ -145,6 +148,6 @@ class DataSource(TableSource):
 
     simulated: bool = False
     """Marks every figure, table and report as made from simulated data."""
-    covariates: dict[str, str] = Field({})
+    covariates: dict[str, str] = Field(default={})
     """Further names for your columns, as in `{game_type: my_condition}`: for settings and
     formulas that come from another study, or for a column whose name has spaces."""

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 import webencodings
 
@@ -51,25 +52,30 @@ def check_size(name: object, rows: int, columns: int) -> None:
 
 
 def _tidy(file: Path, cells: pd.DataFrame) -> pd.DataFrame:
-    names = [" ".join(str(name).split()) for name in cells.columns]
-    columns: dict[str, pd.Series] = {}
-    for position, name in enumerate(names):
-        column = cells.iloc[:, position].str.strip()
-        if name or (column != "").any():
-            name = name or f"column {position + 1}"
-            if name in columns and not column.equals(columns[name]):
-                # Neither keeps the plain name, so that a study cannot pick one unawares.
-                name = f"{name} (column {position + 1})"
-            columns[name] = column
-    repeated = {name for name in names if any(c.startswith(f"{name} (column ") for c in columns)}
-    tidy = pd.DataFrame(columns).rename(
-        columns={name: f"{name} (column {names.index(name) + 1})" for name in repeated}
-    )
-    tidy = tidy[(tidy != "").any(axis=1)]
-    if tidy.empty:
+    """Drop empty rows and unnamed empty columns, and give every column a name of its own."""
+    columns = {}
+    filled = np.zeros(len(cells), dtype=bool)
+    names = [" ".join(name.split()) for name in cells.columns]
+    for position, (name, (_, column)) in enumerate(zip(names, cells.items(), strict=True), 1):
+        text = _trim(pa.array(column))
+        has_text = np.array(pc.binary_length(text)) > 0
+        filled |= has_text
+        if name and names.count(name) == 1:
+            columns[name] = text
+        elif name or has_text.any():
+            columns[f"{name} (column {position})".strip()] = text
+    if not filled.any():
         raise GazefitError(f"{file} has no rows of data.")
-    tidy.attrs = cells.attrs
+    tidy = pa.table(columns).filter(filled).to_pandas(use_threads=False)
+    tidy.index, tidy.attrs = cells.index[filled], cells.attrs
     return tidy
+
+
+def _trim(text: pa.Array) -> pa.Array:
+    """Cells that look alike become alike, although macOS stores accents as separate marks."""
+    if not pc.all(pc.string_is_ascii(text)).as_py():
+        text = pa.array(text.to_pandas().str.normalize("NFC").str.strip("\u200b\ufeff"))
+    return pc.utf8_trim_whitespace(text)
 
 
 def _find_header(rows: list[list[str]], stated: int | None) -> tuple[tuple[int, bool], int]:
@@ -202,7 +208,10 @@ def _read_workbook(file: Path, source: TableSource) -> pd.DataFrame:
 
     try:
         with file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
-            sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+            sheets = {
+                name: workbook.get_sheet_by_name(name, load_merged_cells=False)
+                for name in workbook.sheet_names
+            }
     except CalamineError as error:
         raise GazefitError(f"{file} cannot be read as a workbook: {error}.") from error
     filled = [name for name, sheet in sheets.items() if sheet.height]

@@ -15,12 +15,17 @@ def label_key(label: str) -> str:
     return text
 
 
+def column_key(name: str) -> str:
+    """The same for `Gaze Left` and `gaze_left`."""
+    return label_key(name.replace("_", " "))
+
+
 def find_column(name: str, columns: Iterable[str], owner: object = "The table") -> str:
     """The column called `name`, whatever its case and spacing."""
     columns = list(columns)
     if name in columns:
         return name
-    matches = [column for column in columns if label_key(column) == label_key(name)]
+    matches = [column for column in columns if column_key(column) == column_key(name)]
     if len(matches) == 1:
         return matches[0]
     matches += [column for column in columns if column.startswith(f"{name} (column ")]

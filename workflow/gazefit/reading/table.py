@@ -13,7 +13,7 @@ from gazefit.errors import GazefitError
 from gazefit.reading.config import DataSource, TableSource
 from gazefit.reading.download import fetch
 from gazefit.reading.formats import check_size, read_cells
-from gazefit.reading.labels import counted, find_column, label_key, listing
+from gazefit.reading.labels import column_key, counted, find_column, label_key, listing
 from gazefit.reading.numbers import could_be_thousands, parse_numbers, uses_mark
 
 _MISSING = ["", ".", "na", "nan", "n/a", "#n/a", "<na>", "null"]
@@ -49,7 +49,7 @@ class Table:
         return list(self.cells.columns)
 
     def has(self, column: str) -> bool:
-        return label_key(column) in map(label_key, self.columns)
+        return column_key(column) in map(column_key, self.columns)
 
     def find(self, column: str) -> str:
         """The column's name as the file spells it."""
@@ -177,6 +177,23 @@ class Table:
         return "."
 
 
+def doubtful_columns(typed: pd.DataFrame) -> list[str]:
+    """Notes on text columns that would mislead as predictors, because of a slip in a cell."""
+    notes = []
+    for column, cells in typed.select_dtypes(exclude="number").items():
+        counts = cells.value_counts()
+        labels = counts.index.to_series()
+        is_number = labels.str.fullmatch(r"[+-]?[\d.,]+")
+        alike = labels[labels.str.lower().duplicated(keep=False)]
+        if counts.sum() / 2 < counts[is_number].sum() < counts.sum():
+            odd = listing(sorted(labels[~is_number]), 3, quote=True)
+            notes.append(f"The column '{column}' is read as text, because it holds {odd}.")
+        elif len(alike):
+            odd = listing(sorted(alike, key=lambda text: (text.lower(), text)), 4, quote=True)
+            notes.append(f"In the column '{column}', letter case sets apart {odd}.")
+    return notes
+
+
 def read_table(source: TableSource) -> Table:
     """Read and stack a source's files, fetching a download if it is not there yet."""
     if source.download:
@@ -195,13 +212,13 @@ def stack(parts: dict[Path, pd.DataFrame], source: TableSource) -> Table:
     for file, labels in source.labelled_files().items():
         part = parts[file]
         for name, text in labels.items():
-            if label_key(name) in map(label_key, part.columns):
+            if column_key(name) in map(column_key, part.columns):
                 raise GazefitError(
                     f"{file} already has a column '{name}'. In `path`, write * instead of "
                     f"{{{name}}}, or choose another name."
                 )
             part = part.assign(**{name: text})
-        keys = [label_key(column) for column in part.columns]
+        keys = [column_key(column) for column in part.columns]
         names = [
             spelling.setdefault(key, column) if keys.count(key) == 1 else column
             for key, column in zip(keys, part.columns, strict=True)

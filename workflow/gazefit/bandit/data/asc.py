@@ -60,7 +60,7 @@ def _fixation_report(file: Path, source: Fixations) -> pd.DataFrame:
     events = events[events["eye"] == eye].sort_values("onset")
     onset, offset = events["onset"].to_numpy(float), events["offset"].to_numpy(float)
     time = recording.samples["time"].to_numpy().astype(float)
-    pixels = recording.samples["pixel"].list.to_struct().struct.unnest().to_numpy()
+    pixels = recording.samples["pixel"].explode().to_numpy().reshape(len(time), -1)
     pixels = pixels[:, -2:] if eye == "right" else pixels[:, :2]
     fixation = np.searchsorted(onset, time, side="right") - 1
     during = (fixation >= 0) & (time <= offset[fixation])

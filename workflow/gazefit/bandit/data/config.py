@@ -29,7 +29,7 @@ class Columns(Section):
     """What the chosen option paid."""
     rewards: list[str] | None = None
     """What every option paid or would have paid: one column each, in the order of `options`."""
-    available: list[str] | None = Field(None, min_length=1)
+    available: list[str] | None = Field(default=None, min_length=1)
     """Columns whose cells name the options on offer. By default all are."""
     gaze: list[str] | None = None
     """Gaze on each option before the choice: one column each, in the order of `options`."""
@@ -46,7 +46,7 @@ class BanditData(DataSource):
 
     columns: Columns
     """Which of your columns holds what."""
-    missed: list[str] = Field([])
+    missed: list[str] = Field(default=[])
     """Codes in the choice column for no response. An empty cell is always one."""
     feedback: Literal["chosen", "all"] = "chosen"
     """Whether participants saw the chosen option's reward, or all those in `columns.rewards`."""
@@ -62,6 +62,9 @@ class BanditData(DataSource):
         columns, fixations = self.columns, self.fixations
         if not (columns.reward or columns.rewards):
             raise ValueError("`columns` needs `reward`, or `rewards` with one column per option")
+        for names in (columns.gaze, columns.rewards, columns.available):
+            if names and len(set(names)) < len(names):
+                raise ValueError(f"[{', '.join(names)}] names a column twice")
         if self.feedback == "all" and not columns.rewards:
             raise ValueError("`feedback: all` needs `columns.rewards`, one column per option")
         if fixations and fixations.choice_stage and (columns.gaze or columns.fixation_count):
@@ -99,11 +102,11 @@ class ByColumn(Section):
 class Exclusions(Section):
     """Who is left out. The report counts what each rule removed."""
 
-    participants: list[str] = Field([])
+    participants: list[str] = Field(default=[])
     """IDs to leave out. Put quotes around those that start with 0."""
-    max_missed: float | None = Field(None, ge=0, le=1)
+    max_missed: float | None = Field(default=None, ge=0, le=1)
     """Leave out those who missed more than this share of trials."""
-    min_gaze_coverage: float | None = Field(None, ge=0, le=1)
+    min_gaze_coverage: float | None = Field(default=None, ge=0, le=1)
     """Leave out those who looked at an option in less than this share of trials."""
     per: Literal["participant", "game"] = "participant"
     """Whether the two shares are judged for whole participants or for each game."""

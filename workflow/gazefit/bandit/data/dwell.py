@@ -15,7 +15,7 @@ from gazefit.reading.table import Table
 
 Times = NDArray[np.float64]
 _ROUNDING_SECONDS = 1e-6
-_OVERLAP_SECONDS = 0.021  # trackers' durations include the last sample, at 50 Hz or more
+_SAMPLE_SECONDS = 0.021  # trackers' durations include the last sample, at 50 Hz or more
 
 
 def add_fixations(
@@ -68,6 +68,13 @@ def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
     column = known_column(table, source, "duration")
     if column and (source.columns.duration or not source.columns.end):
         end = start + table.numbers(column, required=True)
+        if not source.columns.duration and (ending := known_column(table, source, "end")):
+            table.refuse(
+                abs(table.numbers(ending) - end) > _SAMPLE_SECONDS * PER_SECOND[source.time_unit],
+                column,
+                f"this is not the time from the fixation's start to '{ending}'. Name the right "
+                "column as `end` or `duration` in `data.fixations.columns`.",
+            )
     else:
         column = fixations.column("end")
         end = table.numbers(column, required=True)
@@ -81,7 +88,7 @@ def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
     order = np.lexsort((start, fixations.trial))
     earlier, later = order[:-1], order[1:]
     clash = (fixations.trial[earlier] == fixations.trial[later]) & (
-        (end[earlier] - start[later] > _OVERLAP_SECONDS)
+        (end[earlier] - start[later] > _SAMPLE_SECONDS)
         | ((start[earlier] == start[later]) & (np.minimum(end[earlier], end[later]) > start[later]))
     )
     table.refuse(

@@ -83,13 +83,13 @@ class Fixations(TableSource):
 
     columns: FixationColumns = FixationColumns()
     """Which column holds what."""
-    match_on: list[str] = Field([])
+    match_on: list[str] = Field(default=[])
     """Columns of both tables that identify a participant's trial, instead of game and trial."""
     unmatched: Literal["refuse", "skip"] = "refuse"
     """What becomes of fixations whose trial is not in the trials table, such as practice."""
     time_unit: Literal["milliseconds", "seconds"] = "milliseconds"
     """Of the fixations' times and of the stages."""
-    areas: dict[str, Area] = Field({})
+    areas: dict[str, Area] = Field(default={})
     """Each option's area of interest. By default, the `area` column names the options."""
     feedback_area: Area | None = None
     """Where the outcome is shown. By default, the chosen option's area."""
@@ -97,7 +97,7 @@ class Fixations(TableSource):
     """When participants consider the options. Gives each option's gaze and the fixation count."""
     feedback_stage: Stage | None = None
     """When the outcome is shown. Gives feedback gaze."""
-    overrun_seconds: float = Field(2, ge=0)
+    overrun_seconds: float = Field(default=2, ge=0)
     """A fixation that outlasts the feedback stage counts in full if it ends this soon after."""
     eye: Literal["left", "right"] | None = None
     """Whose fixations to use, in `.asc` files that record both eyes."""

@@ -43,7 +43,7 @@ def read_gaze_columns(table: Table, data: BanditData) -> Gaze:
         gaze.dwell = np.column_stack([amounts(column) for column in columns.gaze])
         empty = np.isnan(gaze.dwell)
         total = np.where(empty.all(axis=1), np.nan, np.nansum(gaze.dwell, axis=1))
-        unit = data.gaze_unit or _evident_unit(table, total, columns.gaze, "gaze_unit", gaze.notes)
+        unit = _unit(table, total, columns.gaze, "gaze_unit", data.gaze_unit, gaze.notes)
         if unit != "shares":
             gaze.measures["gaze_seconds"] = total / PER_SECOND[unit]
         if partial := int((empty.any(axis=1) & ~empty.all(axis=1)).sum()):
@@ -53,22 +53,17 @@ def read_gaze_columns(table: Table, data: BanditData) -> Gaze:
             )
     if columns.feedback_gaze:
         time = amounts(columns.feedback_gaze)
-        unit = (
-            data.feedback_gaze_unit
-            or (data.gaze_unit if data.gaze_unit in PER_SECOND else None)
-            or _evident_unit(table, time, [columns.feedback_gaze], "feedback_gaze_unit", gaze.notes)
-        )
+        stated = data.feedback_gaze_unit or (None if data.gaze_unit == "shares" else data.gaze_unit)
+        unit = _unit(table, time, [columns.feedback_gaze], "feedback_gaze_unit", stated, gaze.notes)
         gaze.feedback_seconds = time / PER_SECOND[unit]
     if columns.fixation_count:
         gaze.measures["fixation_count"] = amounts(columns.fixation_count)
     return gaze
 
 
-def evident_unit(total: NDArray[np.float64], may_be_shares: bool) -> str | None:
+def _evident_unit(total: NDArray[np.float64], may_be_shares: bool) -> str | None:
     """The one unit in which these totals per trial are believable, if there is just one."""
     total = total[total > 0]
-    if not len(total):
-        return None
     if may_be_shares and any((abs(total / whole - 1) <= _ROUNDING).all() for whole in (1, 100)):
         return "shares"
     typical = np.median(total)
@@ -79,20 +74,32 @@ def evident_unit(total: NDArray[np.float64], may_be_shares: bool) -> str | None:
     return None
 
 
-def _evident_unit(
-    table: Table, total: NDArray[np.float64], columns: list[str], key: str, notes: list[str]
+def _unit(
+    table: Table,
+    total: NDArray[np.float64],
+    columns: list[str],
+    key: str,
+    stated: str | None,
+    notes: list[str],
 ) -> str:
     if not (total > 0).any():
         raise GazefitError(
             f"{table.name} has no gaze at all in {listing(columns)}. To study the choices alone, "
             "remove that from `data.columns`."
         )
-    unit = evident_unit(total, may_be_shares=len(columns) > 1)
+    unit = _evident_unit(total, may_be_shares=len(columns) > 1)
+    typical = (
+        f"In {table.name}, a typical trial totals {np.median(total[total > 0]):.4g} in "
+        f"{listing(columns)}"
+    )
+    if {stated, unit} == set(PER_SECOND):
+        raise GazefitError(f"{typical}, which cannot be {stated}. Set `data.{key}: {unit}`.")
+    if stated:
+        return stated
     if unit is None:
         known = "seconds, milliseconds or shares" if len(columns) > 1 else "seconds or milliseconds"
         raise GazefitError(
-            f"In {table.name}, the unit of {listing(columns)} is unclear: a typical trial totals "
-            f"{np.median(total[total > 0]):.4g}. Set `data.{key}` to {known}."
+            f"{typical}, which leaves the unit unclear. Set `data.{key}` to {known}."
         )
     notes.append(f"Gaze in {listing(columns)} was read as {unit}, judging by its size.")
     return unit

@@ -19,7 +19,7 @@ from gazefit.bandit.data.rewards import (
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import listing
-from gazefit.reading.table import Table, read_table
+from gazefit.reading.table import Table, doubtful_columns, read_table
 
 MAX_TRIAL_OPTIONS = 200_000_000
 
@@ -37,6 +37,12 @@ def read_trials(settings: TrialSettings) -> Trials:
     keep, name_notes = keep_unnamed(table.labels(data.columns.participant), settings.exclude)
     table, ids, order_notes = sort_trials(table.take(keep), data.columns)
     choice = read_choice(table, settings)
+    table.refuse(
+        (choice == MISSED) & ~ids["participant"].duplicated(keep=False),
+        data.columns.participant,
+        "this participant has a single row and no choice, like a row of totals or a note. Delete "
+        "the row, or name it under `exclude.participants`.",
+    )
     gaze = read_gaze_columns(table, data)
     if data.fixations:
         add_fixations(gaze, table, ids, choice, settings)
@@ -57,9 +63,12 @@ def read_trials(settings: TrialSettings) -> Trials:
     notes = [*table.notes, *name_notes, *quality_notes, *order_notes, *gaze.notes, *reward_notes]
     if unchosen := [o for position, o in enumerate(settings.options) if position not in choice]:
         notes.append(f"Nobody chose option {listing(unchosen)}.")
+    covariates = table.typed(as_text=[data.columns.participant])
+    chosen_and_who = {table.find(data.columns.choice), table.find(data.columns.participant)}
+    notes += doubtful_columns(covariates.drop(columns=list(chosen_and_who)))
     trials = Trials(
         ids=ids[keep].reset_index(drop=True),
-        covariates=table.typed(as_text=[data.columns.participant]),
+        covariates=covariates,
         options=tuple(settings.options),
         choice=choice,
         rewards=rewards,
