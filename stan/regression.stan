@@ -41,15 +41,21 @@ transformed data {
   int n_columns = n_varying + n_fixed + 1;
   matrix[n_fixed, n_fixed] prior_precision = identity_matrix(n_fixed)
                                              / square(coefficient_prior_sd);
+  // About the smallest group scale that the data can tell from zero, over the residual scale.
+  vector[n_varying] log_resolution;
+  for (q in 1 : n_varying) {
+    log_resolution[q] = -0.5 * log(mean(group_products[q][ : , q]) * sqrt(n_groups));
+  }
 }
 parameters {
   vector<lower=0>[gaussian] residual_scale;
-  vector<lower=0>[n_varying] group_scale;
+  vector[n_varying] free_scale;
   cholesky_factor_corr[max(n_varying, 1)] correlation_factor;
   vector[n_fixed] fixed_noise;
   matrix[n_groups, n_varying] group_noise;
 }
 transformed parameters {
+  vector[n_varying] group_scale;
   vector[n_fixed] fixed;
   matrix[n_groups, n_varying] whitened; // the group effects, standard normal under the prior
   matrix[n_varying, n_varying] covariance_factor;
@@ -59,6 +65,10 @@ transformed parameters {
     matrix[n_fixed + 1, n_fixed + 1] marginal = fixed_products / variance;
     array[n_varying] matrix[n_groups, n_columns] factor;
     if (n_varying > 0) {
+      // A log scale, but shortened below the resolution, where its long tail would mix slowly.
+      vector[n_varying] below = log1p_exp(-free_scale);
+      group_scale = sqrt(variance) * exp(log_resolution + free_scale - 0.5 * square(below));
+      log_jacobian += sum(log(group_scale) + log1p(below .* inv_logit(-free_scale)));
       covariance_factor = diag_pre_multiply(group_scale, correlation_factor);
       factor = eliminate_groups(group_products, covariance_factor, variance);
     }

@@ -99,11 +99,11 @@ def test_density_is_the_plain_model_with_its_jacobian(table, family, terms, fixe
         assert density.log_density(point) == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("log_scale", [-12, 0, 6])
-def test_gaussian_noise_is_standard_normal_at_any_scale(table, log_scale):
+@pytest.mark.parametrize("free_scale", [-4, 0, 7])
+def test_gaussian_noise_is_standard_normal_at_any_scale(table, free_scale):
     density = bind("stanli", "gaussian", MODELS[0][0], table)
     point = np.random.default_rng(2).normal(size=density.size)
-    point[1:4] = log_scale
+    point[1:4] = free_scale
     noise = slice(7, None)  # after one residual scale, three group scales and three correlations
     np.testing.assert_allclose(density.gradient(point)[1][noise], -point[noise], atol=1e-5)
 
