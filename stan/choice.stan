@@ -1,5 +1,5 @@
 // Learning and choice in bandit tasks (Stojić et al. 2020, Eq. 1-4 and 10-13).
-// The model arrives as data: see bandit/choice_design.py.
+// The model arrives as data: see bandit/models/choice_design.py.
 functions {
   #include functions/hierarchy.stanfunctions
   #include functions/learning.stanfunctions
@@ -28,9 +28,17 @@ generated quantities {
     if (detail == 3) {
       prediction[ : , 1] = logit;
       if (rule > 0) {
-        prediction[ : , 2] = value;
+        #include choice/variance.stan
+        prediction[ : , 2] = belief[view_belief, 1];
+        if (decay_slot) {
+          vector[n_gaps] centre = rep_vector(0, n_gaps);
+          if (decay_centre_slot) {
+            centre = parameter[gap_cell, decay_centre_slot];
+          }
+          prediction[ : , 2] = decayed_value(belief[view_belief, 1], retained[view_gap], centre[view_gap]);
+        }
         prediction[ : , 3] = variance;
-        prediction[ : , 4] = uncertainty;
+        prediction[ : , 4] = uncertainty_of(variance, belief, view_belief);
       }
     }
   }

@@ -28,7 +28,8 @@ vector[n_observations] noise;
 vector[n_observations] feedback_gaze;
 
 // A gap is the time since a track's last observation, listed once for each cell that meets it.
-int<lower=0> n_gaps;
+// Where time changes nothing, each cell has one.
+int<lower=1> n_gaps;
 array[n_gaps] int gap_cell;
 vector[n_gaps] gap_elapsed; // trials of decay
 vector[n_gaps] gap_idle; // trials without an observation
@@ -39,7 +40,6 @@ array[n_observations] int observation_gap;
 int<lower=1> n_views;
 array[n_views] int view_belief;
 array[n_views] int view_gap;
-array[n_views] int view_cell;
 array[n_terms] vector[n_views] view_feature;
 vector[n_views] times_chosen;
 

@@ -28,7 +28,7 @@ transformed parameters {
   {
     matrix[n_units, n_varying] expected;
     matrix[n_units, n_varying] shifted;
-    matrix[n_units, entry(n_varying, n_varying)] L; // a unit's L[i, j] is in column entry(i, j)
+    matrix[n_units, n_varying * n_varying] L; // a row holds one unit's L, row after row
     for (i in 1 : n_varying) {
       vector[n_units] level = rep_vector(group[i], n_units);
       for (e in 1 : n_effects) {
@@ -44,15 +44,15 @@ transformed parameters {
       for (j in 1 : i) {
         vector[n_units] rest = group[n_free + j] * scale .* unit_curvature[i, : , j];
         for (k in 1 : (j - 1)) {
-          rest -= L[ : , entry(i, k)] .* L[ : , entry(j, k)];
+          rest -= L[ : , n_varying * (i - 1) + k] .* L[ : , n_varying * (j - 1) + k];
         }
         if (j < i) {
-          vector[n_units] below = rest ./ L[ : , entry(j, j)];
-          L[ : , entry(i, j)] = below;
+          vector[n_units] below = rest ./ L[ : , n_varying * (j - 1) + j];
+          L[ : , n_varying * (i - 1) + j] = below;
           pull -= below .* shifted[ : , j];
         } else {
           vector[n_units] pivot = sqrt(1 + rest);
-          L[ : , entry(i, i)] = pivot;
+          L[ : , n_varying * (i - 1) + i] = pivot;
           shifted[ : , i] = pull ./ pivot;
           unit_log_prior -= log(pivot);
         }
@@ -62,9 +62,9 @@ transformed parameters {
       int i = n_varying + 1 - back;
       vector[n_units] rest = shifted[ : , i] + unit_raw[ : , i];
       for (j in (i + 1) : n_varying) {
-        rest -= L[ : , entry(j, i)] .* z[ : , j];
+        rest -= L[ : , n_varying * (j - 1) + i] .* z[ : , j];
       }
-      rest ./= L[ : , entry(i, i)];
+      rest ./= L[ : , n_varying * (i - 1) + i];
       z[ : , i] = rest;
       unit_log_prior -= 0.5 * square(rest);
     }

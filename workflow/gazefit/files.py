@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Text that a spreadsheet would run as a formula; signed numbers are harmless.
-_FORMULA = r"^(?![+-]?\d+(?:\.\d+)?$)(?=[=+\-@\t\r])"
+_FORMULA = r"^(?![+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$)(?=[=+\-@\t\r])"
 
 
 @contextmanager

@@ -15,10 +15,13 @@
 #include <stan/model/model_header.hpp>
 
 // Stan's own base class instantiates the density sixteen ways. Two are enough here.
+namespace stan::model {
 template <typename Program>
-struct lean_base : stan::model::prob_grad {
+struct lean_base : prob_grad {
   explicit lean_base(size_t size) : prob_grad(size) {}
 };
+}  // namespace stan::model
+#define final
 #define model_base_crtp lean_base
 #define USING_R  // leaves out the factory function, which needs that base class
 #include "program.hpp"

@@ -76,7 +76,11 @@ def stanli_mir(code: str, name: str) -> str:
 
 @dataclass(frozen=True)
 class Density:
-    """A program with its data, on the unconstrained scale with all constants and the Jacobian."""
+    """A program with its data, on the unconstrained scale with all constants and the Jacobian.
+
+    stanli offers only `propto=True`, which drops nothing from a density written with `target +=`.
+    The compiled adapter never drops anything.
+    """
 
     model: bridgestan.StanModel
 
@@ -87,14 +91,14 @@ class Density:
     def log_density(self, point: Array) -> float:
         """Minus infinity where the program rejects the point."""
         try:
-            value = self.model.log_density(np.ascontiguousarray(point), propto=False)
+            value = self.model.log_density(np.ascontiguousarray(point))
         except RuntimeError:
             return -np.inf
         return value if np.isfinite(value) else -np.inf
 
     def gradient(self, point: Array) -> tuple[float, Array]:
         """The log density and its gradient."""
-        return self.model.log_density_gradient(np.ascontiguousarray(point), propto=False)
+        return self.model.log_density_gradient(np.ascontiguousarray(point))
 
     def evaluate(self, points: Array, names: list[str] | None = None) -> dict[str, Array]:
         """Variables of any block at each row of `points`; NaN where the program rejects one."""

@@ -1,6 +1,7 @@
 """The coordinates that the sampler moves in: see stan/hierarchy/parameters.stan.
 
-They are tuned on short pilot runs. They change how fast a chain mixes, never what it converges to.
+They are tuned at a mode, then on short pilot runs. They change how fast a chain mixes, never
+what it converges to. Any point near their origin is a plausible start.
 """
 
 from dataclasses import dataclass
@@ -8,17 +9,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.optimize import minimize
 
 from gazefit.engine.draws import Draws, Run
 from gazefit.engine.program import Density, Program, StanData
 from gazefit.inference.hierarchy import Array, Hierarchy
 from gazefit.inference.priors import quantile, spread
 
-PILOTS = (
-    Run(chains=4, warmup=60, draws=25, target_accept=0.8, seed=0, max_depth=5),
-    Run(chains=4, warmup=60, draws=80, target_accept=0.8, seed=0, max_depth=5),
-)
-FIRST_SPREAD = 0.25  # of the prior's: wide enough to differ by chain, narrow enough to be safe
+PILOTS = (Run(chains=4, warmup=70, draws=60, target_accept=0.8, seed=0, max_depth=5),)
+MODE_SEARCHES = 3
+MODE_ITERATIONS = 80
 OVERDISPERSION = 1.5  # of starting points, against the posterior as last seen
 MOST_GRADIENTS = 600
 
@@ -40,23 +40,8 @@ def plain_points(group: Array, z: Array) -> Array:
     return np.hstack([group, z.transpose(0, 2, 1).reshape(len(group), -1)])
 
 
-def first_coordinates(hierarchy: Hierarchy) -> dict[str, Any]:
-    """Coordinates in which any point near the origin is a plausible start under the prior."""
-    centre = np.array([quantile(prior, 0.5) for prior in hierarchy.priors])
-    width = np.array([spread(prior) for prior in hierarchy.priors])
-    knee = centre[hierarchy.scales].copy()
-    centre[hierarchy.scales], width[hierarchy.scales] = 0.0, 1.0
-    return plain_coordinates(hierarchy) | {
-        "group_centre": centre,
-        "group_factor": np.diag(FIRST_SPREAD * np.minimum(width, 2.0)),
-        "scale_knee": knee,
-    }
-
-
 @dataclass(frozen=True)
-class Refiner:
-    """Called with a run's data and draws, it returns data with better coordinates."""
-
+class Tuner:
     program: Program
     hierarchy: Hierarchy
     design: StanData
@@ -65,7 +50,47 @@ class Refiner:
     def plain(self) -> Density:
         return self.program.bind({**self.design, **plain_coordinates(self.hierarchy)})
 
-    def __call__(self, data: StanData, draws: Draws) -> StanData:
+    def at_mode(self, seed: int) -> StanData:
+        """Data whose coordinates fit the best mode found with the scales at their prior medians."""
+        hierarchy, rng = self.hierarchy, np.random.default_rng(seed)
+        median = np.array([quantile(prior, 0.5) for prior in hierarchy.priors])
+        width = np.array([min(spread(prior), 2.0) for prior in hierarchy.priors])
+        width[hierarchy.scales] = 0
+        starts = median + width * rng.normal(0, 0.5, (MODE_SEARCHES, len(median)))
+        _, group, z = min((self._climb(start, width) for start in starts), key=lambda end: end[0])
+
+        width /= np.sqrt(len(hierarchy.units))
+        centre = group.copy()
+        centre[hierarchy.scales], width[hierarchy.scales] = 0.9, 0.2  # ramp(0.9) is 1
+        data = {**self.design, **plain_coordinates(hierarchy), "scale_knee": median[hierarchy.scales]}
+        data |= {"group_centre": centre, "group_factor": np.diag(width)}
+        if hierarchy.varying:
+            # A typical step either way along each parameter, for all units at once.
+            steps = 0.3 * np.vstack([np.eye(z.shape[1]), -np.eye(z.shape[1])])
+            data |= self._unit_coordinates(np.tile(group, (len(steps), 1)), z + steps[:, None])
+        return data
+
+    def _climb(self, start: Array, width: Array) -> tuple[float, Array, Array]:
+        """Minus the log density at a mode near `start`, and the group parameters and z there."""
+        size, units = len(start), len(self.hierarchy.units)
+        origin = np.concatenate([start, np.zeros(self.plain.size - size)])
+        step = np.concatenate([width / np.sqrt(units), np.ones(self.plain.size - size)])
+
+        def objective(x: Array) -> tuple[float, Array]:
+            try:
+                value, gradient = self.plain.gradient(origin + step * x)
+            except RuntimeError:
+                value, gradient = -np.inf, x
+            usable = np.isfinite(value) and np.isfinite(gradient).all()
+            return (-value, -step * gradient) if usable else (1e30, np.zeros_like(x))
+
+        options = {"maxiter": MODE_ITERATIONS, "ftol": 1e-7}
+        found = minimize(objective, 0 * origin, jac=True, method="L-BFGS-B", options=options)
+        point = origin + step * found.x
+        return found.fun, point[:size], point[size:].reshape(-1, units).T
+
+    def refine(self, data: StanData, draws: Draws) -> StanData:
+        """Data whose coordinates fit these draws, which were made under `data`."""
         points = _typical_points(draws)
         refined = {**data, **_group_coordinates(data, points[:, : data["n_group"]])}
         if self.hierarchy.varying:
@@ -78,24 +103,25 @@ class Refiner:
         """Each unit's average curvature, by regressing its likelihood's gradient on its values."""
         hierarchy = self.hierarchy
         count, units, varying = z.shape
+        scales = np.maximum(group[:, hierarchy.scales], 1e-8)
         gradient = np.array([self.plain.gradient(p)[1] for p in plain_points(group, z)])
         by_z = gradient[:, group.shape[1] :].reshape(count, varying, units).transpose(0, 2, 1)
-        slope = (by_z + z) / np.maximum(group[:, None, hierarchy.scales], 1e-8)
+        slope = np.nan_to_num((by_z + z) / scales[:, None], posinf=0, neginf=0)
         value = np.stack([hierarchy.on_link(group, z, i, by_unit=True) for i in range(varying)], -1)
 
         centred = (value - value.mean(0)).transpose(1, 2, 0)
         covariance = centred @ centred.mT + 1e-9 * np.eye(varying)
         hessian = np.linalg.solve(covariance, centred @ slope.transpose(1, 0, 2))
         # Clip to positive curvature, measured against the spread between units.
-        scale = np.maximum(group[:, hierarchy.scales].mean(0), 1e-8)
-        unit_free = -(hessian + hessian.mT) / 2 * np.outer(scale, scale)
-        sizes, axes = np.linalg.eigh(np.nan_to_num(unit_free, posinf=0, neginf=0))
-        curvature = (axes * sizes.clip(0)[:, None]) @ axes.mT / np.outer(scale, scale)
-        intercept = slope.mean(0) + np.einsum("uij,uj->ui", curvature, value.mean(0))
-        return {
-            "unit_slope": np.nan_to_num(intercept.T, posinf=0, neginf=0),
-            "unit_curvature": curvature.transpose(1, 0, 2),
-        }
+        scale = scales.mean(0)
+        sizes, axes = np.linalg.eigh(-(hessian + hessian.mT) / 2 * np.outer(scale, scale))
+        curvature = (axes * sizes.clip(0, 1e8)[:, None]) @ axes.mT / np.outer(scale, scale)
+        # In equilibrium the likelihood's pull balances the prior's. Staying near that balance
+        # keeps the origin among the points seen, even if those had not settled.
+        balance = z.mean(0)
+        pull = np.clip(slope.mean(0) * scale, balance - 0.3, balance + 0.3) / scale
+        intercept = pull + np.einsum("uij,uj->ui", curvature, value.mean(0))
+        return {"unit_slope": intercept.T, "unit_curvature": curvature.transpose(1, 0, 2)}
 
 
 def _typical_points(draws: Draws) -> Array:

@@ -51,7 +51,7 @@ def diagnostics_row(model: str, diagnostics: Diagnostics) -> dict[str, Any]:
 
 def fit_program(
     program: Program,
-    data: StanData,
+    data: StanData | Callable[[], StanData],
     settings: Inference,
     name: str,
     label: Label,
@@ -63,10 +63,12 @@ def fit_program(
     """Fit, check and, if need be, refit with safer settings. The result may be unconverged.
 
     Every quantity that `label` returns is checked, but for those in `ungated`. `pilots` are
-    short runs whose draws only feed `refine`; their seeds and threads are set here.
+    short runs whose draws only feed `refine`; their seeds and threads are set here. `data` may be
+    a function, so that the time spent preparing it counts as the fit's.
     """
     _ = program.library  # compiling is not sampling time
     started = time.perf_counter()
+    data = data() if callable(data) else data
     sample = SAMPLERS[settings.sampler]
     for stage, pilot in enumerate(pilots):
         assert refine is not None

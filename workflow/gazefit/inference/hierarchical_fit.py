@@ -9,17 +9,12 @@ import xarray as xr
 from gazefit.config.base import Inference
 from gazefit.engine.program import Array, Density, Program, StanData
 from gazefit.inference.bridge import Evidence
-from gazefit.inference.coordinates import (
-    PILOTS,
-    Refiner,
-    first_coordinates,
-    plain_coordinates,
-    plain_points,
-)
+from gazefit.inference.coordinates import PILOTS, Tuner, plain_coordinates, plain_points
 from gazefit.inference.evidence import estimate_evidence, flat_evidence
 from gazefit.inference.fit import Fit, fit_program
 from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.posterior import label_posterior
+from gazefit.seeds import derive_seed
 
 BY_UNIT, BY_OBSERVATION, PREDICTIONS = 1, 2, 3  # `detail` in stan/hierarchy/data.stan
 CHUNK_VALUES = 4_000_000
@@ -41,14 +36,15 @@ class HierarchicalModel:
         return self.program.bind(data)
 
     def fit(self, settings: Inference, name: str, threads: int = 1) -> Fit:
+        tuner = Tuner(self.program, self.hierarchy, self.design)
         return fit_program(
             self.program,
-            {**self.design, **first_coordinates(self.hierarchy)},
+            lambda: tuner.at_mode(derive_seed(settings.seed, name, "mode")),
             settings,
             name,
             label=self._label,
             threads=threads,
-            refine=Refiner(self.program, self.hierarchy, self.design),
+            refine=tuner.refine,
             pilots=PILOTS,
             ungated=("z", "coefficient"),
         )

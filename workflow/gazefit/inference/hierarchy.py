@@ -109,7 +109,7 @@ class Hierarchy:
             "unit_covariate": self.unit_covariate,
             "n_group": len(self.priors),
             "prior_family": [PRIOR_FAMILIES.index(family) + 1 for family, _ in forms],
-            "prior_arguments": [(*arguments, 0.0)[:3] for _, arguments in forms],
+            "prior_arguments": [[*arguments, 0.0][:3] for _, arguments in forms],
             "prior_constant": np.log(2) * sum(prior.is_half for prior in self.priors),
         }
 

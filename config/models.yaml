@@ -1,0 +1,191 @@
+# The catalogue of bandit models. A study lists the ones it wants under `models:`, and may add
+# its own under `define:` in the same form. Default priors are in parameters.yaml.
+
+# Learning and choice
+KF-SM:
+  description: Kalman filter with softmax
+  citation: Stojić et al. (2020), Eq. 1-3
+  learning: kalman
+  choice: [value]
+KF-UCB:
+  description: Kalman filter with an uncertainty bonus
+  citation: Stojić et al. (2020), Eq. 1, 2 and 4
+  learning: kalman
+  choice: [value, uncertainty]
+KFL-SM:
+  extends: KF-SM
+  description: Lazy Kalman filter with softmax
+  parameters: {laziness: {fixed: null}}
+KFL-UCB:
+  extends: KF-UCB
+  description: Lazy Kalman filter with an uncertainty bonus
+  parameters: {laziness: {fixed: null}}
+KFL-UCB-unconstrained:
+  extends: KFL-UCB
+  description: Lazy Kalman filter with an uncertainty bonus of either sign
+  parameters:
+    uncertainty_bonus: {link: identity, location: "normal(0, 1)", scale: "half_normal(0.5)"}
+KFL-UPE:
+  extends: KFL-UCB
+  description: Lazy Kalman filter with a bonus for the learnt unsigned prediction error
+  citation: after Stojić et al. (2020), Results
+  learning: kalman_surprise
+K2-UPE:
+  description: K2 rule with a bonus for its estimate of variance
+  citation: after Stojić et al. (2020), Results, and Sutton (1992)
+  learning: k2
+  choice: [value, uncertainty]
+
+# Controls
+Delta-SM:
+  description: Delta rule with softmax
+  citation: Rescorla and Wagner (1972)
+  learning: delta
+  choice: [value]
+Delta-UCB:
+  description: Delta rule with a bonus of 1 / sqrt(1 + times observed)
+  citation: after Auer, Cesa-Bianchi and Fischer (2002)
+  learning: delta
+  choice: [value, uncertainty]
+  parameters:
+    uncertainty_bonus: {location: "normal(0, 1)"}
+Decay-SM:
+  description: Decaying sum of rewards with softmax
+  citation: Erev and Roth (1998)
+  learning: decay
+  choice: [value]
+  parameters:
+    decay: {location: "normal(-1, 1.5)"}
+    inverse_temperature: {location: "normal(-0.5, 1.5)"}
+WSLS:
+  description: Win-stay lose-shift; a win is a reward no lower than the game's mean so far
+  citation: after Robbins (1952)
+  choice: [win_stay, lose_shift]
+Fixed:
+  description: Fixed choice probabilities, without learning
+  citation: Stojić et al. (2020), Results
+  choice: [option_bias]
+
+# Restless tasks and perseveration
+KF-SM-drift:
+  extends: KF-SM
+  description: Kalman filter for drifting rewards, with softmax
+  citation: Stojić et al. (2020), Eq. 2; Daw et al. (2006)
+  parameters: {innovation_variance: {fixed: null}}
+KF-UCB-drift:
+  extends: KF-SM-drift
+  description: Kalman filter for drifting rewards, with an uncertainty bonus of either sign
+  choice: [value, uncertainty]
+  parameters:
+    uncertainty_bonus: {link: identity, location: "normal(0, 1)", scale: "half_normal(1)"}
+KF-SM-decay:
+  extends: KF-SM-drift
+  description: Kalman filter for drifting rewards that decay toward a centre, with softmax
+  parameters: {decay: {fixed: null}}
+KF-UCB-decay:
+  extends: KF-UCB-drift
+  description: Kalman filter for drifting rewards that decay toward a centre, with a bonus
+  parameters: {decay: {fixed: null}}
+KF-SM-sticky:
+  extends: KF-SM
+  description: Kalman filter with softmax and perseveration
+  citation: Stojić et al. (2020), Eq. 1-3; Lau and Glimcher (2005)
+  choice: [value, perseveration]
+KF-UCB-sticky:
+  extends: KF-SM-sticky
+  description: Kalman filter with an uncertainty bonus and perseveration
+  citation: Stojić et al. (2020), Eq. 1, 2 and 4; Lau and Glimcher (2005)
+  choice: [value, uncertainty, perseveration]
+KF-SM-drift-sticky:
+  extends: KF-SM-drift
+  description: Kalman filter for drifting rewards, with softmax and perseveration
+  citation: Daw et al. (2006); Lau and Glimcher (2005)
+  choice: [value, perseveration]
+
+# Gaze drives choice and learning
+Gaze:
+  description: Choice from the share of gaze alone
+  citation: Stojić et al. (2020), Eq. 10-11
+  choice: [gaze]
+KFL-aUCB:
+  extends: KFL-UCB
+  description: KFL-UCB with gaze in the choice rule
+  citation: Stojić et al. (2020), Eq. 11-12
+  choice: [value, uncertainty, gaze]
+aKFL-UCB:
+  extends: KFL-UCB
+  description: KFL-UCB with laziness that depends on gaze on the outcome
+  citation: Stojić et al. (2020), Eq. 13
+  parameters: {laziness_slope: {fixed: null}}
+aKFL-aUCB:
+  extends: aKFL-UCB
+  description: KFL-UCB with gaze in both learning and choice
+  citation: Stojić et al. (2020), Eq. 11-13
+  choice: [value, uncertainty, gaze]
+KF-aUCB:
+  extends: KFL-aUCB
+  description: KF-UCB with gaze in the choice rule
+  parameters: {laziness: {fixed: 1}}
+KFL-aSM:
+  extends: KFL-aUCB
+  description: KFL-SM with gaze in the choice rule
+  choice: [value, gaze]
+KF-aSM:
+  extends: KF-aUCB
+  description: KF-SM with gaze in the choice rule
+  choice: [value, gaze]
+aKFL-SM:
+  extends: aKFL-UCB
+  description: KFL-SM with laziness that depends on gaze on the outcome
+  choice: [value]
+aKFL-aSM:
+  extends: aKFL-aUCB
+  description: KFL-SM with gaze in both learning and choice
+  choice: [value, gaze]
+
+# Relative fixation: shares of gaze before the choice
+RF-Val-Unc:
+  description: Shares of gaze from value and uncertainty
+  citation: Stojić et al. (2020), Eq. 5-7
+  family: relative_fixation
+  beliefs: KFL-UCB
+  predictors: [value, uncertainty]
+RF-Val: {extends: RF-Val-Unc, description: Shares of gaze from value, predictors: [value]}
+RF-Unc: {extends: RF-Val-Unc, description: Shares of gaze from uncertainty, predictors: [uncertainty]}
+RF-Null: {extends: RF-Val-Unc, description: Shares of gaze that ignore beliefs, predictors: []}
+
+# Absolute fixation: time spent on the outcome
+AF-Full:
+  description: Gaze on the outcome from all four predictors
+  citation: Stojić et al. (2020), Eq. 8-9
+  family: absolute_fixation
+  beliefs: KFL-UCB
+  predictors: [unsigned_error, prediction_error, uncertainty, value]
+AF-uPE:
+  extends: AF-Full
+  description: Gaze on the outcome from the unsigned prediction error
+  predictors: [unsigned_error]
+AF-PE:
+  extends: AF-Full
+  description: Gaze on the outcome from the prediction error
+  predictors: [prediction_error]
+AF-Unc:
+  extends: AF-Full
+  description: Gaze on the outcome from uncertainty
+  predictors: [uncertainty]
+AF-Val:
+  extends: AF-Full
+  description: Gaze on the outcome from value
+  predictors: [value]
+AF-uPE-PE:
+  extends: AF-Full
+  description: Gaze on the outcome from the unsigned and signed prediction errors
+  predictors: [unsigned_error, prediction_error]
+AF-uPE-Unc:
+  extends: AF-Full
+  description: Gaze on the outcome from the unsigned prediction error and uncertainty
+  predictors: [unsigned_error, uncertainty]
+AF-uPE-Val:
+  extends: AF-Full
+  description: Gaze on the outcome from the unsigned prediction error and value
+  predictors: [unsigned_error, value]

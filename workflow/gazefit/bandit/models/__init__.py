@@ -1,0 +1,1 @@
+"""The bandit models: their catalogue, their Stan data, and simulation from them."""

@@ -1,0 +1,66 @@
+"""A choice model on a study's trials, and the beliefs that it implies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+from scipy.special import softmax
+
+from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.choice_design import choice_design
+from gazefit.bandit.trials import Trials
+from gazefit.bundle import STAN
+from gazefit.engine.program import Array, Program
+from gazefit.inference.hierarchical_fit import PREDICTIONS, HierarchicalModel
+from gazefit.inference.posterior import stored_draws
+
+BELIEF_DRAWS = 400
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """Posterior means by trial and option, in reward units, before that trial's outcome."""
+
+    probability: Array
+    value: Array
+    variance: Array
+    uncertainty: Array
+
+
+def choice_model(
+    model: Model, trials: Trials, unit: str, engine: str = "auto"
+) -> HierarchicalModel:
+    hierarchy, cell = build_hierarchy(model, trials, unit)
+    design = choice_design(model, trials, hierarchy, cell)
+    return HierarchicalModel(Program(STAN / "choice.stan", engine), hierarchy, design.data)
+
+
+def posterior_beliefs(
+    model: Model, trials: Trials, unit: str, posterior: xr.Dataset, engine: str = "auto"
+) -> Beliefs:
+    hierarchy, _ = build_hierarchy(model, trials, unit)
+    return mean_beliefs(model, trials, unit, *stored_draws(hierarchy, posterior, BELIEF_DRAWS), engine)
+
+
+def mean_beliefs(
+    model: Model, trials: Trials, unit: str, group: Array, z: Array, engine: str = "auto"
+) -> Beliefs:
+    """Beliefs averaged over these draws of the group parameters and z."""
+    hierarchy, cell = build_hierarchy(model, trials, unit)
+    design = choice_design(model, trials, hierarchy, cell, every_option=True)
+    bound = HierarchicalModel(Program(STAN / "choice.stan", engine), hierarchy, design.data)
+    probability, by_view = np.zeros(design.view.shape), np.zeros((design.data["n_views"], 3))
+    for chunk in bound.generate("prediction", PREDICTIONS, group, z):
+        logit = np.where(trials.available, chunk[:, design.view, 0], -np.inf)
+        probability += softmax(logit, axis=-1).sum(0)
+        by_view += chunk[..., 1:].sum(0)
+    value, variance, uncertainty = np.moveaxis(by_view[design.view] / len(group), -1, 0)
+    scale = trials.reward_scale
+    spread = scale if model.has("initial_variance") else 1.0  # a count has no units
+    return Beliefs(
+        probability / len(group),
+        trials.initial_value + scale * value,
+        spread**2 * variance,
+        spread * uncertainty,
+    )

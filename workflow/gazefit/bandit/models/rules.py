@@ -1,0 +1,45 @@
+"""The registry of learning rules, choice terms and predictors, with the parameters each needs."""
+
+from dataclasses import dataclass
+
+DRIFT = ("innovation_variance", "decay", "decay_centre")
+
+
+@dataclass(frozen=True)
+class LearningRule:
+    number: int
+    """Its branch in learn(), in stan/functions/learning.stanfunctions."""
+    rates: tuple[str, ...]
+    """The parameters that learn() receives, in order."""
+    others: tuple[str, ...]
+    """Parameters that act outside it."""
+    belief_parts: int = 2
+
+
+KALMAN_OTHERS = ("laziness_slope", "initial_variance", *DRIFT)
+LEARNING_RULES = {
+    "kalman": LearningRule(1, ("laziness",), KALMAN_OTHERS),
+    "kalman_surprise": LearningRule(2, ("laziness", "surprise_rate"), KALMAN_OTHERS, 3),
+    "k2": LearningRule(3, ("meta_rate",), ("initial_variance",)),
+    "delta": LearningRule(4, ("learning_rate",), ("decay", "decay_centre")),
+    "decay": LearningRule(5, (), ("decay", "decay_centre")),
+}
+
+CHOICE_TERMS = {
+    "value": ("inverse_temperature",),
+    "uncertainty": ("uncertainty_bonus",),
+    "perseveration": ("perseveration",),
+    "win_stay": ("win_stay",),
+    "lose_shift": ("lose_shift",),
+    "option_bias": ("option_bias",),
+    "gaze": ("gaze_weight", "gaze_floor"),
+}
+
+PREDICTORS = {
+    "relative_fixation": ("value", "uncertainty"),
+    "absolute_fixation": ("value", "uncertainty", "prediction_error", "unsigned_error"),
+}
+FAMILY_PARAMETERS = {
+    "relative_fixation": ("gaze_precision",),
+    "absolute_fixation": ("duration_location", "duration_scale", "duration_shape"),
+}
