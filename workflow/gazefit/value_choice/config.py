@@ -1,6 +1,7 @@
 """A study file with `task: value_choice`."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -57,6 +58,20 @@ class ValueChoiceStudy(Study):
     @property
     def formulas(self) -> dict[str, Regression]:
         return {name: entry for name, entry in self.regressions.items() if entry}
+
+    def trial_settings(self) -> dict:
+        """The slice of the study that decides its trials, as plain values."""
+        return self.model_dump(mode="json", include={"data", "timing"}) | {
+            "excluded": self.exclude.participants,
+            "seed": self.seed if self.data.simulate else None,
+        }
+
+    def setting(self, regressions: Iterable[str]) -> dict:
+        """The slice that simulations depend on, if they compute these regressions."""
+        return self.model_dump(mode="json", include={"seed", "timing", "repeats", "resamples"}) | {
+            "drop_unseen": self.exclude.second_item_unseen,
+            "regressions": {name: self.formulas[name].model_dump() for name in regressions},
+        }
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:

@@ -71,7 +71,8 @@ def curves(
             continue
         terms = regressions[name].terms
         keys = [statistic_name(name, term) for term in terms]
-        grid = np.linspace(*frame[effect.x].quantile([0.01, 0.99]), 25)
+        low, high = frame[effect.x].quantile([0.01, 0.99])
+        grid = np.linspace(low, high, 25)
         for level in effect.levels:
             values = defaultdict(lambda: np.zeros(1), {effect.x: grid})
             if effect.moderator:

@@ -22,10 +22,11 @@ class Fit:
     parameters: dict[str, float]
     loss: float | None = None
     """None if nothing was fitted."""
-    resampled: dict[str, np.ndarray] = field(default_factory=dict)
+    resampled: dict[str, list[float]] = field(default_factory=dict)
     """The estimates of the free parameters in each resample."""
     emulator_error: float | None = None
-    problems: tuple[str, ...] = ()
+    """The emulator's largest error over the targets, in their standard errors."""
+    problems: list[str] = field(default_factory=list)
     """Reasons not to trust the fit."""
 
 
@@ -119,7 +120,7 @@ def fit(problem: Problem) -> Fit:
     return Fit(
         {**problem.given, **estimates},
         float(errors @ errors),
-        problem.space.values(points),
+        {name: values.tolist() for name, values in problem.space.values(points).items()},
         emulator_error,
-        tuple(reason for reason, failed in checks.items() if failed),
+        [reason for reason, failed in checks.items() if failed],
     )

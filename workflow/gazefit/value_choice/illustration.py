@@ -24,7 +24,7 @@ def _estimate(value: float | np.ndarray, evidence: float) -> float | np.ndarray:
 
 
 def illustration() -> pd.DataFrame:
-    """Columns `panel`, `curve`, `x` and `y`."""
+    """Columns `panel`, `curve`, `true_value`, `x` and `y`."""
     x = np.linspace(0, 10, 101)
     lines = {}
     for cause, amounts in _EVIDENCE.items():
@@ -42,6 +42,7 @@ def illustration() -> pd.DataFrame:
         noise = np.sqrt(_weight(first) ** 2 / first + _weight(second) ** 2 / second)
         lines["choice", label] = norm.cdf((_estimate(x, first) - _estimate(x, second)) / noise)
     return pd.concat(
-        pd.DataFrame({"panel": panel, "curve": curve, "x": x, "y": y})
+        pd.DataFrame({"panel": panel, "curve": curve, "true_value": value, "x": x, "y": y})
         for (panel, curve), y in lines.items()
+        for value in [ITEMS.get(panel.split()[-1], np.nan)]
     )

@@ -41,7 +41,7 @@ _QUANTILES /= _QUANTILES.std()
 
 
 @inlined
-def random_bits(stream: int, counter: int) -> np.uint64:
+def random_bits(stream: int | np.uint64, counter: int) -> np.uint64:
     """Output number `counter` of the SplitMix64 generator (Steele, Lea and Flood, 2014)."""
     bits = np.uint64(stream) + np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -50,7 +50,7 @@ def random_bits(stream: int, counter: int) -> np.uint64:
 
 
 @inlined
-def normal_pair(stream: int, counter: int) -> tuple[float, float]:
+def normal_pair(stream: int | np.uint64, counter: int) -> tuple[float, float]:
     bits = random_bits(stream, counter)
     first, second = bits >> np.uint64(52), (bits >> np.uint64(40)) & np.uint64(4095)
     return _QUANTILES[first], _QUANTILES[second]
@@ -93,12 +93,20 @@ def worthwhile_samples(
     """The largest number of samples up to `most` whose value exceeds their cost, or 0 (Eq. 14).
 
     Fewer samples are never worth more, so one that fails rules out all that cost over its value.
+    It rules out all the rest if value per sample rises up to it. That is so if the elasticity of
+    value in spread, φ(z) / gain(z), times that of spread in samples is at least 1. The lower
+    bounds used for these two only grow as samples get fewer.
     """
+    fastest = max(growth[0] / precision[0], growth[1] / precision[1])
     samples = most
     while samples > 0:
-        value = value_of_information(gap, spread(precision, growth, samples))
+        change = spread(precision, growth, samples)
+        value = value_of_information(gap, change)
         if value > samples * cost:
             break
+        z = gap / change
+        if 1 + 1.25 * z + z * z / 2 >= 2 * (1 + samples * fastest):
+            return 0
         samples = min(samples - 1, int(value / cost))
     return samples
 
@@ -121,7 +129,7 @@ def run_trial(
     long_first: bool,
     agent: Agent,
     clock: Clock,
-    stream: int,
+    stream: int | np.uint64,
 ) -> tuple[bool, int, int]:
     """Whether the first item is chosen, the steps taken, and those spent on the first item.
 
@@ -154,7 +162,10 @@ def run_trial(
         hidden = root_attention if presentation else 0.0  # Eq. 4
         root1, root2 = (1.0, hidden) if showing_first else (hidden, 1.0)
         gain1, gain2 = root1 * root1 * believed[0], root2 * root2 * believed[1]
-        drift1, drift2 = gain1 * (value[0] - agent.prior_mean), gain2 * (value[1] - agent.prior_mean)
+        drift1, drift2 = (
+            gain1 * (value[0] - agent.prior_mean),
+            gain2 * (value[1] - agent.prior_mean),
+        )
         noise1, noise2 = root1 * noise[0], root2 * noise[1]
         final = (precision1 + (end - start) * gain1, precision2 + (end - start) * gain2)
         safe = safe_gap(final, growth, agent.cost, min(plan, clock.limit - end))

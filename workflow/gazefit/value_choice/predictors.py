@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gazefit.value_choice.behaviour import TOP_VALUE, Behaviour, Design
+from gazefit.value_choice.behaviour import TOP_VALUE, Behaviour, Design, Trials
 
 
 def variables(design: Design, behaviour: Behaviour) -> dict[str, np.ndarray]:
@@ -33,8 +33,9 @@ def analysed(behaviour: Behaviour, *, drop_unseen: bool) -> np.ndarray:
     return (behaviour.first_share < 1) | (not drop_unseen)
 
 
-def regression_frame(design: Design, behaviour: Behaviour, *, drop_unseen: bool) -> pd.DataFrame:
+def regression_frame(trials: Trials, *, drop_unseen: bool) -> pd.DataFrame:
     """People's variables, one row for each trial that enters the regressions."""
+    design, behaviour = trials.design, trials.behaviour
     columns = {name: values[:, 0] for name, values in variables(design, behaviour).items()}
     frame = pd.DataFrame({"participant": design.participant} | columns)
     return frame[analysed(behaviour, drop_unseen=drop_unseen)[:, 0]].reset_index(drop=True)

@@ -106,7 +106,11 @@ def _quartiles(
 
 
 def _coefficients(
-    columns: np.ndarray, response: np.ndarray, logistic: bool, groups: list[slice], counts: np.ndarray
+    columns: np.ndarray,
+    response: np.ndarray,
+    logistic: bool,
+    groups: list[slice],
+    counts: np.ndarray,
 ) -> np.ndarray:
     """Maximum likelihood on all rows by Newton's method, then one more step for each resample."""
     ridge = _RIDGE * np.eye(len(columns))

@@ -25,11 +25,11 @@ class Timing(Section):
     """The long presentations."""
     short: Presentation = Presentation(mean=0.2, sd=0.05)
     """The short presentations."""
-    limit: float = Field(5, gt=0)
+    limit: float = Field(default=5, gt=0)
     """Seconds after which the model must choose."""
-    step: float = Field(0.01, gt=0)
+    step: float = Field(default=0.01, gt=0)
     """Seconds from one sample to the next."""
-    look_ahead: float = Field(1, gt=0)
+    look_ahead: float = Field(default=1, gt=0)
     """Most seconds of further sampling that the stopping rule considers."""
 
     @model_validator(mode="after")

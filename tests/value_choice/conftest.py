@@ -1,0 +1,42 @@
+import pytest
+
+from gazefit.config.load import find_study, merged, study_content
+from gazefit.value_choice.config import ValueChoiceStudy
+from gazefit.value_choice.preparing import prepare
+from gazefit.value_choice.setting import Setting
+
+
+@pytest.fixture(scope="session")
+def study_of():
+    """A bundled study with some keys changed."""
+
+    def study(name="fromer2022_study2_simulated", **changes):
+        return ValueChoiceStudy(**merged(study_content(find_study(name)), changes))
+
+    return study
+
+
+@pytest.fixture(scope="session")
+def setting_of():
+    def setting(study):
+        return Setting(prepare(study.trial_settings())[0], study.setting(study.formulas))
+
+    return setting
+
+
+@pytest.fixture(scope="session")
+def twin(study_of, setting_of):
+    return setting_of(study_of())
+
+
+@pytest.fixture(scope="session")
+def authors():
+    """The authors' parameters for Study 2."""
+    return {
+        "base_precision": 0,
+        "confidence_slope": 0.01487,
+        "attention": 0,
+        "prior_bias": 1,
+        "overconfidence": 1,
+        "sample_cost": 0.01743,
+    }

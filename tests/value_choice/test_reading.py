@@ -1,0 +1,117 @@
+"""Users' own tables: what is read, and what is refused."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gazefit.errors import GazefitError
+from gazefit.value_choice.behaviour import Trials
+from gazefit.value_choice.config import ValueChoiceStudy
+from gazefit.value_choice.preparing import prepare
+
+COLUMNS = {
+    "participant": "id",
+    "values": ["like_a", "like_b"],
+    "confidence": ["sure_a", "sure_b"],
+    "shown": ["on_a", "on_b"],
+    "choice": "picked",
+    "response_time": "rt",
+    "order": "long",
+}
+CODES = {
+    "choices": ["A", "B"],
+    "orders": ["A", "B"],
+    "missed": ["timeout"],
+    "value_scale": [-50, 50],
+    "confidence_scale": [0, 100],
+    "time_unit": "milliseconds",
+}
+
+
+@pytest.fixture
+def table():
+    """Five participants, interleaved, in units and codes unlike the paper's."""
+    rows = [
+        (f"00{person}", like, 0, 100, 25, on, 1000 - on, picked, 1500, long)
+        for like, on, picked, long in [(50, 700, "A", "A"), (-25, 300, "B", "B")]
+        for person in range(5)
+    ]
+    names = ["id", "like_a", "like_b", "sure_a", "sure_b", "on_a", "on_b", "picked", "rt", "long"]
+    return pd.DataFrame(rows, columns=names).astype(object)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def trials(table, exclude=(), **changes):
+        table.to_csv(tmp_path / "mine.csv", index=False)
+        data = {"path": str(tmp_path / "mine.csv"), "columns": COLUMNS} | CODES | changes
+        study = ValueChoiceStudy(task="value_choice", data=data, exclude={"participants": exclude})
+        return prepare(study.trial_settings())
+
+    return trials
+
+
+def test_scales_and_codes_become_the_papers(read, table, tmp_path):
+    read(table)[0].save(tmp_path / "trials.npz")
+    trials = Trials.load(tmp_path / "trials.npz")
+    design, behaviour = trials.design, trials.behaviour
+    assert list(design.participant[:3]) == ["000", "000", "001"]
+    np.testing.assert_allclose(design.value[:2], [[10, 5], [2.5, 5]])
+    np.testing.assert_allclose(design.confidence[0], [5, 2])
+    assert list(design.long_first[:2]) == [1, 0]
+    assert list(behaviour.chose_first[:2, 0]) == [True, False]
+    np.testing.assert_allclose(behaviour.first_share[:2, 0], [0.7, 0.3])
+    np.testing.assert_allclose(behaviour.response_time, 1.5)
+
+
+def test_exclusions_are_counted(read, table):
+    table.loc[1, ["picked", "rt"]] = ["timeout", None]
+    table.loc[2, "picked"] = None
+    trials, source = read(table, exclude=["004"])
+    assert len(trials.design) == 6
+    assert "Excluded 1 participant by name (2 trials): 004." in source["notes"]
+    assert "Excluded 2 trials without a response." in source["notes"]
+
+
+def test_confidence_and_order_are_optional(read, table):
+    trials, _ = read(table, columns=COLUMNS | {"confidence": None, "order": None})
+    assert (trials.design.confidence == 4.178).all()
+    assert (trials.design.long_first == 0.5).all()
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        ("like_a", 51, "data.value_scale"),
+        ("sure_b", -1, "data.confidence_scale"),
+        ("picked", "left", "data.choices"),
+        ("long", None, "data.orders"),
+        ("rt", 0, "above 0"),
+        ("rt", "slow", "a number is needed"),
+        ("on_a", 0, "above 0"),
+        ("on_b", -5, "negative"),
+    ],
+)
+def test_a_bad_cell_is_named(read, table, column, cell, message):
+    table.loc[6, column] = cell
+    with pytest.raises(GazefitError, match=f"mine.csv, row 8, column '{column}'.*{message}"):
+        read(table)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"time_unit": "seconds"}, "median response time is 1500 s"),
+        ({"orders": ["B", "A"]}, "Swap the codes"),
+        ({"exclude": ["4"]}, "not in .*mine.csv"),
+        ({"exclude": ["000", "001"]}, "leaves 3 participants"),
+        ({"columns": COLUMNS | {"values": ["like_a", "like_a"]}}, "never differ"),
+    ],
+)
+def test_a_wrong_setting_is_refused(read, table, changes, message):
+    with pytest.raises(GazefitError, match=message):
+        read(table, **changes)
+
+
+def test_swapped_choice_codes_are_pointed_out(read, table):
+    assert any("below chance" in note for note in read(table, choices=["B", "A"])[1]["notes"])

@@ -1,0 +1,22 @@
+"""The job that fits one hierarchical regression to people's trials."""
+
+from gazefit.config.base import Inference
+from gazefit.layout import Layout
+from gazefit.regression.config import Regression
+from gazefit.regression.fit import fit_regression
+from gazefit.value_choice.behaviour import Trials
+from gazefit.value_choice.paths import trials_file
+from gazefit.value_choice.predictors import regression_frame
+
+
+def regress(layout: Layout, spec: dict, threads: int) -> None:
+    """Job: `spec` holds `name`, `regression`, `drop_unseen`, `simulated` and `inference`."""
+    fit_regression(
+        spec["name"],
+        Regression(**spec["regression"]),
+        regression_frame(Trials.load(trials_file(layout)), drop_unseen=spec["drop_unseen"]),
+        Inference(**spec["inference"]),
+        layout,
+        simulated=spec["simulated"],
+        threads=threads,
+    )
