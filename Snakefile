@@ -1,0 +1,23 @@
+from gazefit.bundle import CONFIG
+from gazefit.pipeline.plan import COMMAND, Plan, scaled
+
+# `gazefit run` passes its own studies; a plain `snakemake` takes them from the config file.
+if "studies" not in config:
+
+    configfile: CONFIG / "config.yaml"
+
+
+plan = Plan(config, lambda: workflow.cores)
+STUDY = plan.layout
+
+
+rule all:
+    localrule: True
+    input:
+        plan.reports("studies"),
+
+
+include: "workflow/rules/targets.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/bandit_fits.smk"
+include: "workflow/rules/bandit_results.smk"

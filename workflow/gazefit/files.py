@@ -1,6 +1,7 @@
 """Writing results so that a killed run leaves no partial file."""
 
 import json
+import pickle
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,3 +47,13 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
         safe[column] = labels.map(dict(zip(labels.cat.categories, escaped, strict=True)))
     with published(path) as scratch:
         safe.to_csv(scratch, index=False, float_format="%.10g", lineterminator="\n")
+
+
+def keep(content: Any, path: Path) -> None:
+    """Save Python objects for the later jobs of a run. Not for stored results."""
+    with published(path) as scratch:
+        scratch.write_bytes(pickle.dumps(content))
+
+
+def kept(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())

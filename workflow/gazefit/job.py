@@ -14,7 +14,8 @@ from gazefit.errors import GazefitError
 from gazefit.layout import Layout
 
 
-def main(target: str, folder: str, log: str, threads: str, spec: str) -> int:
+def main(target: str, code_hash: str, folder: str, spec: str, log: str, threads: str) -> int:
+    """`code_hash` is there for Snakemake, which reruns a job whose arguments have changed."""
     logger = logging.getLogger("gazefit")
     logger.setLevel(logging.INFO)
     logger.propagate = False

@@ -1,15 +1,11 @@
 """A bandit study's validated trials, as every later step sees them."""
 
-import pickle
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-
-from gazefit.files import published
 
 MISSED = -1
 
@@ -71,12 +67,3 @@ class Trials:
     def observed(self) -> NDArray[np.bool_]:
         """Whose reward the participant saw."""
         return ~np.isnan(self.rewards) & (self.complete_feedback | self.chosen)
-
-    def save(self, path: Path) -> None:
-        """Keep for the later jobs of this run; not a stored result."""
-        with published(path) as scratch:
-            scratch.write_bytes(pickle.dumps(self))
-
-    @staticmethod
-    def load(path: Path) -> "Trials":
-        return pickle.loads(path.read_bytes())

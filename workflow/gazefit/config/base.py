@@ -1,7 +1,8 @@
 """The parts of a study file that both tasks share."""
 
 import re
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -25,6 +26,11 @@ def check_name(name: str) -> str:
             "starting with a letter or digit"
         )
     return name
+
+
+def safe_name(text: str) -> str:
+    """The nearest thing to `text` that passes `check_name`."""
+    return re.sub(r"[^\w+-]+", "_", text)[:80].strip("_+-") or "study"
 
 
 Name = Annotated[str, AfterValidator(check_name)]
@@ -65,7 +71,13 @@ class Study(Inference):
     """A bundled study to start from. Mappings merge; lists and `data` are replaced."""
     title: str | None = None
     """Heading of the report; by default the study's name."""
+    credit: str | None = None
+    """Whose data these are, for the report."""
 
     def inference(self) -> dict:
         """The slice of the study that a fit depends on, as plain values."""
         return self.model_dump(mode="json", include=set(Inference.model_fields))
+
+    def anchored(self, folder: Path) -> Self:
+        """A copy whose relative paths start from `folder`."""
+        raise NotImplementedError

@@ -39,6 +39,10 @@ class Program:
 
         return Path(stanli._runtime_lib_path())
 
+    def prepare(self) -> None:
+        """Do any compiling now."""
+        _ = self.library, self._manifest
+
     def payload(self, data: StanData) -> str:
         """The data as the library takes it. stanli's one library gets the program there too."""
         return stanio.dump_stan_json(data)[:-1] + self._manifest + "}"

@@ -66,13 +66,15 @@ def fit_program(
     short runs whose draws only feed `refine`; their seeds and threads are set here. `data` may be
     a function, so that the time spent preparing it counts as the fit's.
     """
-    _ = program.library  # compiling is not sampling time
+    program.prepare()  # compiling is not sampling time
     started = time.perf_counter()
     data = data() if callable(data) else data
     sample = SAMPLERS[settings.sampler]
     for stage, pilot in enumerate(pilots):
         assert refine is not None
-        pilot = replace(pilot, seed=derive_seed(settings.seed, name, "pilot", stage), threads=threads)
+        pilot = replace(
+            pilot, seed=derive_seed(settings.seed, name, "pilot", stage), threads=threads
+        )
         data = refine(data, sample(program, data, pilot))
 
     asked = settings.sampling

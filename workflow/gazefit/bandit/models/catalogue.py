@@ -10,7 +10,7 @@ from gazefit.bandit.models.rules import (
     LEARNING_RULES,
     PREDICTORS,
 )
-from gazefit.bundle import CONFIG
+from gazefit.bundle import CONFIG, STAN
 from gazefit.config.base import Section
 from gazefit.config.parameters import Parameter, ParameterEntry
 from gazefit.config.yaml_files import read_yaml, validated
@@ -46,6 +46,8 @@ class ModelEntry(Section):
     predictors: list[str] | None = None
     """For a fixation regression: `value` and `uncertainty`; for gaze on the outcome also
     `prediction_error` and `unsigned_error`."""
+    controls: list[str] | None = None
+    """For gaze on the outcome: columns with an effect on its location, if the data have them."""
     stan: str | None = None
     """Your own Stan program of the choices, relative to the study file."""
     parameters: dict[str, ParameterEntry] = {}
@@ -63,12 +65,13 @@ class Model(Section):
     choice: list[str] = []
     beliefs: str | None = None
     predictors: list[str] = []
+    controls: list[str] = []
     stan: str | None = None
     parameters: list[Parameter] = []
 
     @property
-    def program(self) -> str:
-        return self.stan or f"{self.family}.stan"
+    def program(self) -> Path:
+        return Path(self.stan) if self.stan else STAN / f"{self.family}.stan"
 
     @property
     def needs(self) -> set[str]:
@@ -144,6 +147,8 @@ def _lineage(name: str, defined: dict[str, ModelEntry]) -> list[ModelEntry]:
 
 
 def _parameters_used(model: Model) -> list[str]:
+    if model.controls and model.family != "absolute_fixation":
+        raise ValueError("`controls` belong to a regression of gaze on the outcome")
     if model.stan:
         if model.family != "choice" or Path(model.stan).suffix != ".stan":
             raise ValueError("`stan` names a .stan file that models the choices")

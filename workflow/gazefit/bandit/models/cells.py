@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.trials import Trials
 from gazefit.config.parameters import Parameter
-from gazefit.errors import GazefitError, suggest
+from gazefit.errors import GazefitError
 from gazefit.inference.effects import code_effect, parse_by
 from gazefit.inference.hierarchy import Hierarchy
+from gazefit.reading.labels import column_key, find_column
 
 POWER_OF_SCALE = {"value": 1, "reward": 1, "variance": 2, "per reward": -1, "per variance": -2}
 
@@ -23,6 +24,7 @@ def build_hierarchy(model: Model, trials: Trials, unit: str) -> tuple[Hierarchy,
 
     parameters = _one_for_each_option(model.parameters, trials.options)
     entries = [(p.name, *parse_by(entry)) for p in parameters for entry in p.by]
+    entries += [("duration_location", *parse_by(entry)) for entry in usable_controls(model, trials)]
     conditions = pd.DataFrame({column: _by_game(trials, column) for _, column, _ in entries})
     keys = [pd.Series(game_unit), *(conditions[column] for column in conditions)]
     game_cell = keys[0].groupby(keys, sort=True).ngroup().to_numpy()
@@ -52,7 +54,9 @@ def _one_for_each_option(parameters: list[Parameter], options: tuple[str, ...]) 
     return [
         parameter.model_copy(update={"name": name})
         for parameter in parameters
-        for name in (map(bias_name, options) if parameter.name == "option_bias" else [parameter.name])
+        for name in (
+            map(bias_name, options) if parameter.name == "option_bias" else [parameter.name]
+        )
     ]
 
 
@@ -70,18 +74,19 @@ def _on_model_scale(parameter: Parameter, offset: float, factor: float) -> Param
     return parameter.model_copy(update={"fixed": (parameter.fixed - offset) / factor})
 
 
-def find_column(trials: Trials, column: str) -> pd.Series:
-    """One of the user's columns, whatever its letter case."""
-    by_folded = {name.strip().casefold(): name for name in trials.covariates}
-    name = column if column in trials.covariates else by_folded.get(column.strip().casefold())
-    if name is None:
-        raise GazefitError(f"The data have no column '{column}'. {suggest(column, trials.covariates)}")
-    return trials.covariates[name]
+def usable_controls(model: Model, trials: Trials) -> list[str]:
+    """The model's controls that these data have, and that vary."""
+    varying = {
+        column_key(c)
+        for c in trials.covariates
+        if model.controls and trials.covariates[c].nunique() > 1
+    }
+    return [entry for entry in model.controls if column_key(parse_by(entry)[0]) in varying]
 
 
 def _by_game(trials: Trials, column: str) -> pd.Series:
     """A column's one value in each game."""
-    values = find_column(trials, column)
+    values = trials.covariates[find_column(column, trials.covariates)]
     counts = values.groupby(trials.game).nunique().to_numpy()
     if (counts != 1).any():
         game = np.flatnonzero(counts != 1)[0]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+RULE_FILES = ("learning", "drift", "choice")  # in stan/functions
 DRIFT = ("innovation_variance", "decay", "decay_centre")
 
 

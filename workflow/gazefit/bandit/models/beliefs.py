@@ -1,21 +1,16 @@
-"""A choice model on a study's trials, and the beliefs that it implies."""
+"""The beliefs that a choice model implies on each trial."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import xarray as xr
 from scipy.special import softmax
 
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.models.choice_design import choice_design
 from gazefit.bandit.trials import Trials
-from gazefit.bundle import STAN
 from gazefit.engine.program import Array, Program
 from gazefit.inference.hierarchical_fit import PREDICTIONS, HierarchicalModel
-from gazefit.inference.posterior import stored_draws
-
-BELIEF_DRAWS = 400
 
 
 @dataclass(frozen=True)
@@ -24,23 +19,10 @@ class Beliefs:
 
     probability: Array
     value: Array
-    variance: Array
     uncertainty: Array
-
-
-def choice_model(
-    model: Model, trials: Trials, unit: str, engine: str = "auto"
-) -> HierarchicalModel:
-    hierarchy, cell = build_hierarchy(model, trials, unit)
-    design = choice_design(model, trials, hierarchy, cell)
-    return HierarchicalModel(Program(STAN / "choice.stan", engine), hierarchy, design.data)
-
-
-def posterior_beliefs(
-    model: Model, trials: Trials, unit: str, posterior: xr.Dataset, engine: str = "auto"
-) -> Beliefs:
-    hierarchy, _ = build_hierarchy(model, trials, unit)
-    return mean_beliefs(model, trials, unit, *stored_draws(hierarchy, posterior, BELIEF_DRAWS), engine)
+    """What earns the bonus: a standard deviation, a surprise, or 1 / sqrt(1 + count)."""
+    log_variance: Array
+    """The log of the mean variance, on the models' scale."""
 
 
 def mean_beliefs(
@@ -49,7 +31,7 @@ def mean_beliefs(
     """Beliefs averaged over these draws of the group parameters and z."""
     hierarchy, cell = build_hierarchy(model, trials, unit)
     design = choice_design(model, trials, hierarchy, cell, every_option=True)
-    bound = HierarchicalModel(Program(STAN / "choice.stan", engine), hierarchy, design.data)
+    bound = HierarchicalModel(Program(model.program, engine), hierarchy, design.data)
     probability, by_view = np.zeros(design.view.shape), np.zeros((design.data["n_views"], 3))
     for chunk in bound.generate("prediction", PREDICTIONS, group, z):
         logit = np.where(trials.available, chunk[:, design.view, 0], -np.inf)
@@ -61,6 +43,6 @@ def mean_beliefs(
     return Beliefs(
         probability / len(group),
         trials.initial_value + scale * value,
-        spread**2 * variance,
         spread * uncertainty,
+        np.log(variance),
     )

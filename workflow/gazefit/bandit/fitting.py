@@ -1,0 +1,76 @@
+"""From a model and trials to a stored fit. The workflow and the Python API both come here."""
+
+import logging
+from dataclasses import asdict
+from functools import partial
+
+import xarray as xr
+
+from gazefit.bandit.models.bound import Bound, bind, posterior_beliefs
+from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.own_program import dropped_constants, label_own, own_data
+from gazefit.bandit.models.settings import ModelSettings
+from gazefit.bandit.trials import Trials
+from gazefit.engine.program import Program
+from gazefit.inference.evidence import flat_evidence
+from gazefit.inference.fit import fit_program
+from gazefit.inference.store import fit_tree, stored_config
+from gazefit.seeds import derive_seed
+
+log = logging.getLogger(__name__)
+
+
+def fit_model(
+    model: Model,
+    trials: Trials,
+    settings: ModelSettings,
+    source: xr.DataTree | None = None,
+    threads: int = 1,
+) -> xr.DataTree:
+    """Fit, check, and estimate the evidence. `source` is the fit of `model.beliefs`."""
+    seed = derive_seed(settings.seed, model.name, "evidence")
+    refusal = None
+    if model.stan:
+        program = Program(model.program, settings.engine)
+        density = program.bind(data := own_data(trials, settings.unit))
+        declared = {name.partition(".")[0] for name in density.model.param_names()}
+        fit = fit_program(
+            program, data, settings, model.name, partial(label_own, declared), threads
+        )
+        estimate = partial(flat_evidence, density, fit.draws.points, seed)
+        refusal = dropped_constants(program.code, program.path.name)
+    else:
+        stan = bind_to_source(model, trials, settings, source).stan
+        fit = stan.fit(settings, model.name, threads)
+        estimate = partial(stan.evidence, fit, seed)
+
+    problems = fit.diagnostics.problems
+    if source is not None and not source.attrs["converged"]:
+        problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
+    config = {"model": model.essence(), **settings.model_dump(mode="json")}
+    tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
+    tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
+    if problems or refusal:
+        tree.attrs["no_evidence"] = refusal or f"Not converged: {'; '.join(problems)}."
+        log.warning("No evidence. %s", tree.attrs["no_evidence"])
+    else:
+        evidence = estimate()
+        tree.attrs |= asdict(evidence)
+        log.info("Log evidence %.2f ± %.2f.", evidence.log_evidence, evidence.mcse)
+    return tree
+
+
+def stored_model(fit: xr.DataTree) -> tuple[Model, ModelSettings]:
+    """What a stored fit is a fit of."""
+    config = stored_config(fit)
+    return Model(**config.pop("model")), ModelSettings(**config)
+
+
+def bind_to_source(
+    model: Model, trials: Trials, settings: ModelSettings, source: xr.DataTree | None
+) -> Bound:
+    if source is None:
+        return bind(model, trials, settings)
+    source_model, _ = stored_model(source)
+    beliefs = posterior_beliefs(source_model, trials, settings, source["posterior"].to_dataset())
+    return bind(model, trials, settings, beliefs)

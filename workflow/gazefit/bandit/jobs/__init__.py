@@ -1,0 +1,1 @@
+"""The functions that Snakemake runs for a bandit study, one module for each stage."""

@@ -1,0 +1,41 @@
+"""Job: the mixed-effects regressions on block means. Each takes a second or two."""
+
+import pandas as pd
+
+from gazefit.bandit.blocks import block_table, reason_to_skip
+from gazefit.bandit.paths import regressions_file, trials_file
+from gazefit.config.base import Inference
+from gazefit.files import keep, kept
+from gazefit.layout import Layout
+from gazefit.regression.config import Regression
+from gazefit.regression.fit import fit_regression
+from gazefit.regression.results import coefficient_table, diagnostics_table
+
+
+def regress(layout: Layout, spec: dict, threads: int) -> None:
+    trials, settings = kept(trials_file(layout)), Inference(**spec["settings"])
+    fits, skipped = [], []
+    for name, entry in spec["regressions"].items():
+        regression = Regression(**entry)
+        table = block_table(trials, spec["blocks"], regression.columns)
+        if reason := reason_to_skip(regression, table):
+            skipped.append((name, reason))
+            layout.fit(name).unlink(missing_ok=True)
+        else:
+            fits.append(
+                fit_regression(
+                    name,
+                    regression,
+                    table,
+                    settings,
+                    layout,
+                    simulated=trials.simulated,
+                    threads=threads,
+                )
+            )
+    tables = {
+        "regressions": coefficient_table(fits),
+        "diagnostics": diagnostics_table(fits),
+        "skipped": pd.DataFrame(skipped, columns=["regression", "reason"]),
+    }
+    keep(tables, regressions_file(layout))

@@ -1,0 +1,146 @@
+"""Whole games played by a choice model. The rules are Stan's own functions, run by stanli."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.choice_design import Index
+from gazefit.bandit.models.features import choice_features, is_win, standard_rewards
+from gazefit.bandit.models.rules import LEARNING_RULES, RULE_FILES
+from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bundle import STAN
+from gazefit.engine.program import Array, stanli_mir
+from gazefit.engine.source import program_text
+
+Gaze = Callable[[Index, Array, Array], Array]
+"""Shares of gaze on these trials, given the options' standardised values and variances."""
+
+
+@cache
+def _stan_function(name: str) -> Callable[..., Any]:
+    import stanli
+
+    files = [STAN / "functions" / f"{part}.stanfunctions" for part in RULE_FILES]
+    code = "functions {\n" + "\n".join(map(program_text, files)) + "\n}"
+    return stanli.Function(name, mir=stanli_mir(code, "the learning rules"))
+
+
+@dataclass(frozen=True)
+class Play:
+    """Replicate × trial, and × option for what was believed before each choice."""
+
+    choice: Index
+    logit: Array
+    value: Array
+    variance: Array
+
+
+def play(
+    model: Model,
+    trials: Trials,
+    parameter: dict[str, Array],
+    laziness: Array | None,
+    rng: np.random.Generator,
+    gaze: Gaze | None = None,
+) -> Play:
+    """Replay every game, once for each row of the replicate × trial arrays in `parameter`.
+
+    `trials` gives the design: what each option pays, what is on offer, which trials are missed
+    and, unless `gaze` simulates it, the gaze. `laziness` replaces that parameter (Eq. 13).
+    """
+    replicates, options = len(next(iter(parameter.values()))), len(trials.options)
+    games = replicates * len(trials.game_start)
+    rule = LEARNING_RULES.get(model.learning)
+    parameter = parameter if laziness is None else parameter | {"laziness": laziness}
+    rewards, noise = standard_rewards(trials), trials.reward_variance / trials.reward_scale**2
+
+    belief = np.zeros((games, options, rule.belief_parts if rule else 2))
+    initial = parameter.get("initial_variance", np.ones((replicates, len(trials))))
+    belief[..., 1] = initial[:, trials.game_start].reshape(-1, 1)
+    belief[..., 2:] = np.sqrt(belief[..., 1:2])
+    previous, won = np.full(games, MISSED), np.zeros(games)
+    earned, count = np.zeros(games), np.zeros(games)
+    played = Play(
+        np.full((replicates, len(trials)), MISSED),
+        *(np.zeros((replicates, len(trials), options)) for _ in range(3)),
+    )
+    for rows in np.split(
+        np.argsort(trials.step, kind="stable"), np.bincount(trials.step).cumsum()[:-1]
+    ):
+        replicate, row = np.repeat(np.arange(replicates), len(rows)), np.tile(rows, replicates)
+        game = replicate * len(trials.game_start) + trials.game[row]
+        now = {name: values[replicate, row] for name, values in parameter.items()}
+        held = belief[game]
+        shares = None if trials.gaze is None else trials.gaze[row]
+        if gaze is not None:
+            shares = gaze(row, held[..., 0], held[..., 1])
+        features = choice_features(model, trials.options, previous[game], won[game], shares)
+        logit = _logit(held, now, features)
+        choice = np.where(
+            trials.available[row], logit + rng.gumbel(size=logit.shape), -np.inf
+        ).argmax(1)
+        choice[trials.choice[row] == MISSED] = MISSED
+        played.choice[replicate, row], played.logit[replicate, row] = choice, logit
+        played.value[replicate, row], played.variance[replicate, row] = held[..., 0], held[..., 1]
+
+        made = choice != MISSED
+        reward, at = rewards[row[made], choice[made]], game[made]
+        previous[at], won[at] = choice[made], np.where(is_win(reward, earned[at], count[at]), 1, -1)
+        earned[at] += reward
+        count[at] += 1
+        if rule:
+            chosen = choice[:, None] == np.arange(options)
+            seen = trials.observed[row] if trials.complete_feedback else chosen
+            belief[game] = _next_belief(model, held, now, seen, rewards[row], noise[row])
+    return played
+
+
+def _logit(belief: Array, parameter: dict[str, Array], features: dict[str, Array]) -> Array:
+    worth = belief[..., 0].copy()
+    if "uncertainty_bonus" in parameter:
+        flat = belief.reshape(-1, belief.shape[-1])
+        uncertainty = _stan_function("uncertainty_of")(
+            variance=flat[:, 1], belief=flat, row=np.arange(len(flat)) + 1
+        )
+        worth += parameter["uncertainty_bonus"][:, None] * uncertainty.reshape(worth.shape)
+    logit = worth * parameter.get("inverse_temperature", np.zeros(1))[:, None]
+    for name, feature in features.items():
+        weight = parameter[name]
+        if name == "gaze_weight":
+            weight = _stan_function("gaze_coefficient")(
+                gaze_weight=weight, gaze_floor=parameter["gaze_floor"]
+            )
+        logit += weight[:, None] * feature
+    return logit
+
+
+def _next_belief(
+    model: Model, belief: Array, parameter: dict[str, Array], seen: Any, reward: Array, noise: Array
+) -> Array:
+    """One trial in the order of drift.stanfunctions: innovation, update, decay."""
+    rule, belief = LEARNING_RULES[model.learning], belief.copy()
+    if "innovation_variance" in parameter:
+        belief[..., 1] += parameter["innovation_variance"][:, None]
+    if seen.any():
+        before, game = belief[seen], np.nonzero(seen)[0]
+        rates = [parameter[name][game] for name in rule.rates] or [np.zeros(len(game))]
+        belief[seen] = _stan_function("learn")(
+            rule=rule.number,
+            value=before[:, 0],
+            variance=before[:, 1],
+            belief=before,
+            reward=reward[seen],
+            noise=noise[seen],
+            rate=np.column_stack(rates),
+        )
+    if "decay" in parameter:
+        retained = 1 - parameter["decay"][:, None]
+        centre = parameter.get("decay_centre", np.zeros(1))[:, None]
+        belief[..., 0] = centre + retained * (belief[..., 0] - centre)
+        if "initial_variance" in parameter:
+            belief[..., 1] *= retained**2
+    return belief

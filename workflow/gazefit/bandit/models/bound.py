@@ -1,0 +1,61 @@
+"""A catalogue model on a study's trials: ready to fit, to score and to simulate from."""
+
+from dataclasses import dataclass
+
+import xarray as xr
+
+from gazefit.bandit.models.beliefs import Beliefs, mean_beliefs
+from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.choice_design import Index, choice_design
+from gazefit.bandit.models.fixation_design import absolute_design, relative_design, smallest_share
+from gazefit.bandit.models.settings import ModelSettings
+from gazefit.bandit.trials import Trials
+from gazefit.engine.program import Program
+from gazefit.inference.hierarchical_fit import HierarchicalModel
+from gazefit.inference.posterior import stored_draws
+
+BELIEF_DRAWS = 400
+
+
+@dataclass(frozen=True)
+class Bound:
+    model: Model
+    trials: Trials
+    settings: ModelSettings
+    """With `smallest_gaze_share` filled in, if the model needs it."""
+    beliefs: Beliefs | None
+    """What a fixation regression takes its predictors from."""
+    stan: HierarchicalModel
+    cell: Index
+    """Each trial's cell."""
+    scored: Index
+    """The trial behind each element of Stan's `log_lik`."""
+
+
+def bind(
+    model: Model, trials: Trials, settings: ModelSettings, beliefs: Beliefs | None = None
+) -> Bound:
+    hierarchy, cell = build_hierarchy(model, trials, settings.unit)
+    if model.family == "choice":
+        design = choice_design(model, trials, hierarchy, cell)
+        data, scored = design.data, design.scored
+    else:
+        assert beliefs is not None
+        if model.family == "relative_fixation":
+            smallest = smallest_share(trials, settings.smallest_gaze_share)
+            settings = settings.model_copy(update={"smallest_gaze_share": smallest})
+            data, scored = relative_design(model, trials, hierarchy, cell, beliefs, smallest)
+        else:
+            bound = settings.feedback_gaze_bound
+            data, scored = absolute_design(model, trials, hierarchy, cell, beliefs, bound)
+    stan = HierarchicalModel(Program(model.program, settings.engine), hierarchy, data)
+    return Bound(model, trials, settings, beliefs, stan, cell, scored)
+
+
+def posterior_beliefs(
+    model: Model, trials: Trials, settings: ModelSettings, posterior: xr.Dataset
+) -> Beliefs:
+    hierarchy, _ = build_hierarchy(model, trials, settings.unit)
+    group, z = stored_draws(hierarchy, posterior, BELIEF_DRAWS)
+    return mean_beliefs(model, trials, settings.unit, group, z, settings.engine)

@@ -1,0 +1,109 @@
+"""New data from a bound model: on the same design, at given values of its parameters."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gazefit.bandit.models.agents import play
+from gazefit.bandit.models.bound import Bound
+from gazefit.bandit.models.features import filled_feedback_gaze
+from gazefit.bandit.models.fixation_design import predictors
+from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
+from gazefit.bandit.trials import Trials
+from gazefit.engine.program import Array
+from gazefit.inference.hierarchy import Hierarchy, inverse_link
+
+CHUNK_VALUES = 2_000_000
+NEIGHBOURS = 2
+
+
+def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> Iterator[Trials]:
+    """For each draw of the parameters, the trials with what the model predicts made anew.
+
+    Everything else stays as it was: a choice model plays whole games with the recorded gaze,
+    and a fixation regression keeps the recorded choices and their beliefs.
+    """
+    trials, hierarchy = bound.trials, bound.stan.hierarchy
+    chunk = max(1, CHUNK_VALUES // trials.available.size)
+    for start in range(0, len(group), chunk):
+        draws = group[start : start + chunk], z[start : start + chunk]
+        parameter = {k: v[:, bound.cell] for k, v in cell_parameters(hierarchy, *draws).items()}
+        if bound.model.family == "choice":
+            world = replace(trials, rewards=complete_rewards(trials, rng))
+            laziness = _gazed_laziness(bound, parameter, *draws)
+            for choice in play(bound.model, world, parameter, laziness, rng).choice:
+                shown = trials.rewards if trials.complete_feedback else world.rewards
+                yield replace(trials, choice=choice, rewards=shown, simulated=True)
+        else:
+            for draw in range(len(draws[0])):
+                yield _with_new_gaze(bound, {k: v[draw] for k, v in parameter.items()}, rng)
+
+
+def cell_parameters(hierarchy: Hierarchy, group: Array, z: Array) -> dict[str, Array]:
+    """Draw × cell, on the models' own natural scale."""
+    shape = (len(group), len(hierarchy.cells))
+    return {
+        p.name: np.full(shape, p.fixed)
+        if p.fixed is not None
+        else inverse_link(hierarchy.on_link(group, z, index), p.link)
+        for index, p in enumerate(hierarchy.ordered)
+    }
+
+
+def _gazed_laziness(
+    bound: Bound, parameter: dict[str, Array], group: Array, z: Array
+) -> Array | None:
+    if "laziness_slope" not in parameter:
+        return None
+    hierarchy = bound.stan.hierarchy
+    index = hierarchy.slot("laziness") - 1
+    gaze = filled_feedback_gaze(bound.trials, hierarchy.cell_unit[bound.cell])
+    on_link = hierarchy.on_link(group, z, index)[:, bound.cell] + parameter["laziness_slope"] * gaze
+    return inverse_link(on_link, hierarchy.free[index].link)
+
+
+def _with_new_gaze(bound: Bound, parameter: dict[str, Array], rng: np.random.Generator) -> Trials:
+    assert bound.beliefs is not None
+    trials, rows = bound.trials, bound.scored
+    linear = np.zeros(trials.available.shape)
+    for name, column in predictors(bound.model, trials, bound.beliefs).items():
+        linear += parameter[name][:, None] * column
+    if bound.model.family == "relative_fixation":
+        assert bound.settings.smallest_gaze_share is not None
+        gaze = np.zeros(linear.shape)
+        precision = parameter["gaze_precision"][rows]
+        gaze[rows] = draw_shares(linear[rows], precision, bound.settings.smallest_gaze_share, rng)
+        return replace(trials, gaze=gaze, simulated=True)
+    seconds = np.full(len(trials), np.nan)
+    seconds[rows] = draw_durations(
+        parameter["duration_location"][rows] + linear[rows, trials.choice[rows]],
+        parameter["duration_scale"][rows],
+        parameter["duration_shape"][rows],
+        bound.settings.feedback_gaze_bound,
+        rng,
+    )
+    return replace(trials, feedback_gaze=seconds, simulated=True)
+
+
+def complete_rewards(trials: Trials, rng: np.random.Generator) -> Array:
+    """What every option would have paid on every trial.
+
+    Where the data do not say, it is one of the few nearest rewards of that option in that game;
+    for an option never tried there, one of the first rewards that options gave elsewhere.
+    """
+    known = ~np.isnan(trials.rewards)
+    if known.all():
+        return trials.rewards
+    # Option by option, so that each game's known rewards lie together in time order.
+    pool = trials.rewards.T[known.T]
+    before = (np.cumsum(known.T) - known.T.ravel()).reshape(known.T.shape).T
+    first = before[trials.game_start][trials.game]
+    count = pd.DataFrame(known).groupby(trials.game).transform("sum").to_numpy()
+    low = np.maximum(before - NEIGHBOURS, first)
+    high = np.minimum(before + NEIGHBOURS, first + count)
+    position = low + (rng.random(low.shape) * (high - low)).astype(int)
+    untried = count == 0
+    position[untried] = rng.choice(np.unique(first[~untried]), untried.sum())
+    return np.where(known, trials.rewards, pool[position])

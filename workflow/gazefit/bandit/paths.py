@@ -1,0 +1,24 @@
+"""The intermediate files of a bandit study. Given "{model}", they are the rules' patterns."""
+
+from pathlib import Path
+
+from gazefit.layout import Layout
+
+
+def trials_file(layout: Layout) -> Path:
+    return layout.work("trials.pickle")
+
+
+def summary_file(layout: Layout, model: str) -> Path:
+    """A dict of one model's tables, by name."""
+    return layout.work(f"summaries/{model}.pickle")
+
+
+def regressions_file(layout: Layout) -> Path:
+    """A dict of the regressions' tables, with `skipped` among them."""
+    return layout.work("regressions.pickle")
+
+
+def tables_file(layout: Layout) -> Path:
+    """A dict of every table that the figures and the report read."""
+    return layout.work("tables.pickle")

@@ -1,0 +1,82 @@
+"""The jobs of a bandit study, each with just its own slice of the config."""
+
+from pathlib import Path
+
+from gazefit.bandit.models.rules import RULE_FILES
+from gazefit.bandit.paths import regressions_file, summary_file, tables_file, trials_file
+from gazefit.bundle import STAN
+from gazefit.layout import Layout
+from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
+from gazefit.tasks import StudyFile
+
+RULE_FUNCTIONS = [STAN / f"functions/{part}.stanfunctions" for part in RULE_FILES]
+REGRESSION = STAN / "regression.stan"
+OPTIONAL_TABLES = ["beliefs", "choice_probability", "regressions"]
+
+
+def prepare(study: StudyFile, layout: Layout) -> Job:
+    config = study.config
+    files = RULE_FUNCTIONS if config.design else []
+    return Job("bandit.jobs.prepare:prepare", config.trial_spec(), downloaded(study, layout), files)
+
+
+def _program_key(study: StudyFile, model: str) -> str:
+    """A user's program is built under its model's name, since files may share theirs."""
+    fitted = study.config.fitted[model]
+    return f"own-{model}" if fitted.stan else fitted.family
+
+
+def build(study: StudyFile, layout: Layout, program: str) -> Job:
+    paths = {
+        _program_key(study, name): model.program for name, model in study.config.fitted.items()
+    }
+    path = (paths | {"regression": REGRESSION})[program]
+    return build_job(program, path, study.config.inference(), trials_file(layout))
+
+
+def fit(study: StudyFile, layout: Layout, model: str) -> Job:
+    config = study.config
+    fitted = config.fitted[model]
+    inputs = [trials_file(layout), built_marker(layout, _program_key(study, model))]
+    inputs += [layout.fit(fitted.beliefs)] if fitted.beliefs else []
+    spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
+    return Job("bandit.jobs.fit:fit", spec, inputs, [fitted.program, ADAPTER], len(config.fitted))
+
+
+def summarise(study: StudyFile, layout: Layout, model: str) -> Job:
+    inputs = [layout.fit(model), trials_file(layout)]
+    return Job("bandit.jobs.summarise:summarise", {"model": model}, inputs)
+
+
+def regress(study: StudyFile, layout: Layout) -> Job:
+    config = study.config
+    spec = {
+        "regressions": {name: entry.model_dump() for name, entry in config.formulas.items()},
+        "blocks": config.blocks,
+        "settings": config.inference(),
+    }
+    inputs = [trials_file(layout), built_marker(layout, "regression")]
+    return Job("bandit.jobs.regress:regress", spec, inputs, [REGRESSION, ADAPTER])
+
+
+def tables(study: StudyFile, layout: Layout) -> Job:
+    config = study.config
+    parts: list[Path] = [summary_file(layout, name) for name in config.fitted]
+    parts += [regressions_file(layout)] if config.formulas else []
+    spec = {
+        "comparisons": config.ranked,
+        "parts": [path.relative_to(layout.folder).as_posix() for path in parts],
+        "optional": OPTIONAL_TABLES,
+    }
+    return Job("bandit.jobs.tables:gather", spec, [*parts, *map(layout.fit, config.fitted)])
+
+
+def figures(study: StudyFile, layout: Layout) -> Job:
+    spec = {"study": study.config.model_dump(mode="json")}
+    return Job("bandit.jobs.figures:draw", spec, [tables_file(layout), trials_file(layout)])
+
+
+def report(study: StudyFile, layout: Layout) -> Job:
+    spec = {"name": study.name, "study": study.config.model_dump(mode="json")}
+    inputs = [tables_file(layout), trials_file(layout), layout.figures]
+    return Job("bandit.jobs.report:report", spec, inputs, TEMPLATES)

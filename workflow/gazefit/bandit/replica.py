@@ -1,0 +1,181 @@
+"""A simulated experiment, written as the files that a lab would have: trials and fixations."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit, ndtri
+
+from gazefit.bandit.data.config import ByColumn, TrialSettings
+from gazefit.bandit.models.agents import play
+from gazefit.bandit.models.beliefs import Beliefs
+from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.fixation_design import predictors
+from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
+from gazefit.bandit.models.settings import ModelSettings
+from gazefit.bandit.scanpaths import SHORTEST_SHARE, fixation_settings, fixation_table
+from gazefit.bandit.simulated_config import Design
+from gazefit.bandit.trials import Trials
+from gazefit.engine.program import Array
+from gazefit.errors import GazefitError
+from gazefit.files import published
+from gazefit.inference.hierarchy import inverse_link
+
+LINK = {"identity": float, "log": np.log, "probit": ndtri, "logit": logit}
+
+
+def blank_trials(design: Design, study: dict[str, Any], rng: np.random.Generator) -> Trials:
+    """The design with all its rewards drawn, before anyone has played. `study` holds the keys
+    `options`, `reward_variance`, `initial_value` and `reward_scale`."""
+    game = np.arange(design.game_count)
+    person = game % design.participants
+    width = len(str(design.participants))
+    games = pd.DataFrame({"participant": [f"p{p + 1:0{width}}" for p in person]})
+    games["game"] = (game // design.participants + 1).astype(str)
+    if isinstance(design.games, dict):
+        games["game_type"] = np.repeat(list(design.games), list(design.games.values()))
+    if design.conditions:
+        games["condition"] = np.array(design.conditions)[person % len(design.conditions)]
+    table = games.loc[np.repeat(np.argsort(person, kind="stable"), design.trials)].reset_index(
+        drop=True
+    )
+    table["trial"] = (table.index % design.trials + 1).astype(str)
+
+    means = np.array(design.option_means)
+    variance = _reward_variance(study["reward_variance"], table, len(means))
+    initial_value, reward_scale = study["initial_value"], study["reward_scale"]
+    return Trials(
+        ids=table[["participant", "game", "trial"]],
+        covariates=table,
+        options=tuple(study["options"]),
+        choice=np.zeros(len(table), int),
+        rewards=rng.normal(means, np.sqrt(variance)).round(3),
+        complete_feedback=False,
+        available=np.ones(variance.shape, bool),
+        reward_variance=variance,
+        initial_value=means.mean() if initial_value is None else initial_value,
+        reward_scale=reward_scale or float(np.sqrt(means.var() + variance.mean())),
+        simulated=True,
+    )
+
+
+def _reward_variance(setting: Any, table: pd.DataFrame, options: int) -> Array:
+    try:
+        if isinstance(setting, dict):
+            by = ByColumn(**setting)
+            setting = [np.broadcast_to(by.values[label], options) for label in table[by.by]]
+        return np.broadcast_to(setting, (len(table), options)).astype(float)
+    except (KeyError, ValueError):
+        raise GazefitError(
+            "`reward_variance` must give one variance for each option, in every kind of game "
+            "that `data.simulate` has."
+        ) from None
+
+
+def true_parameters(
+    model: Model, design: Design, trials: Trials, unit: str, rng: np.random.Generator
+) -> dict[str, Array]:
+    """Each parameter's value on each trial, on the models' scale."""
+    plain = [parameter.model_copy(update={"by": []}) for parameter in model.parameters]
+    plain_model = model.model_copy(update={"parameters": plain, "controls": []})
+    hierarchy, cell = build_hierarchy(plain_model, trials, unit)
+    labels = trials.covariates.filter(["condition", "game_type"])
+    values = {}
+    for parameter in hierarchy.parameters:
+        if parameter.fixed is not None:
+            values[parameter.name] = np.full(len(trials), parameter.fixed)
+            continue
+        true = design.truth[model.name][parameter.name.partition("[")[0]]
+        offset, factor = hierarchy.rescale[parameter.name]
+        with np.errstate(all="ignore"):
+            location = LINK[parameter.link]((true.group - offset) / factor)
+        if not np.isfinite(location):
+            raise GazefitError(
+                f"`truth`: {parameter.name} cannot be {true.group:g} under its {parameter.link} link."
+            )
+        on_link = location + true.scale * rng.standard_normal(len(hierarchy.units))[cell]
+        for level, shift in true.shift.items():
+            if not (applies := (labels == level).any(axis=1).to_numpy()).any():
+                raise GazefitError(f"`truth`: no condition or game type is called '{level}'.")
+            on_link += shift * applies
+        values[parameter.name] = inverse_link(on_link, parameter.link)
+    return values
+
+
+def simulate_experiment(
+    design: Design,
+    models: dict[str, Model],
+    study: dict[str, Any],
+    settings: ModelSettings,
+    seed: int,
+) -> Trials:
+    """Gaze from Eq. 5-7, then the choice, then gaze on the outcome from Eq. 8-9. `models` are
+    the generating ones by family; gaze follows the beliefs of the model that chooses."""
+    rng = np.random.default_rng(seed)
+    trials = blank_trials(design, study, rng)
+    true = {
+        family: true_parameters(m, design, trials, settings.unit, rng)
+        for family, m in models.items()
+    }
+    gaze = np.zeros(trials.available.shape)
+
+    def look(rows: np.ndarray, value: Array, variance: Array) -> Array:
+        slopes, attraction = true["relative_fixation"], np.zeros(value.shape)
+        for name, column in {"value_slope": value, "uncertainty_slope": np.log(variance)}.items():
+            if name in slopes:
+                attraction += slopes[name][rows, None] * column
+        smallest = settings.smallest_gaze_share or SHORTEST_SHARE
+        gaze[rows] = draw_shares(attraction, slopes["gaze_precision"][rows], smallest, rng)
+        return gaze[rows]
+
+    looks = "relative_fixation" in models
+    choosing = {name: values[None] for name, values in true["choice"].items()}
+    played = play(models["choice"], trials, choosing, None, rng, look if looks else None)
+    trials = replace(trials, choice=played.choice[0], gaze=gaze if looks else None)
+    rank = pd.Series(design.option_means).rank(ascending=False).to_numpy()
+    trials = replace(trials, measures=pd.DataFrame({"chosen_rank": rank[trials.choice]}))
+    if "absolute_fixation" not in models:
+        return trials
+
+    value, variance = played.value[0], played.variance[0]
+    value = trials.initial_value + trials.reward_scale * value
+    beliefs = Beliefs(np.empty(0), value, np.empty(0), np.log(variance))
+    slopes = true["absolute_fixation"]
+    location = slopes["duration_location"].copy()
+    for name, column in predictors(models["absolute_fixation"], trials, beliefs).items():
+        location += slopes[name] * column[trials.chosen]
+    shape, bound = slopes["duration_shape"], settings.feedback_gaze_bound
+    return replace(
+        trials, feedback_gaze=draw_durations(location, slopes["duration_scale"], shape, bound, rng)
+    )
+
+
+def write_experiment(
+    trials: Trials, study: dict[str, Any], bound: float, folder: Path, seed: int
+) -> TrialSettings:
+    """Write the files, and return the settings under which they are read like any lab's."""
+    table = trials.covariates.assign(
+        choice=np.array(trials.options)[trials.choice], chosen_rank=trials.measures["chosen_rank"]
+    )
+    rewards = [f"reward_{position + 1}" for position in range(len(trials.options))]
+    table[rewards] = trials.rewards
+    files = {"simulated_trials.csv": table}
+    same_name = ("participant", "game", "trial", "choice", "chosen_rank")
+    data: dict[str, Any] = {
+        "path": str(folder / "simulated_trials.csv"),
+        "simulated": True,
+        "decimal": ".",
+        "columns": {name: name for name in same_name} | {"rewards": rewards},
+    }
+    if trials.gaze is not None or trials.feedback_gaze is not None:
+        files["simulated_fixations.csv"] = fixation_table(trials, np.random.default_rng(seed))
+        path = str(folder / "simulated_fixations.csv")
+        data["fixations"] = {"path": path, **fixation_settings(trials, bound)}
+    for name, content in files.items():
+        with published(folder / name) as scratch:
+            content.to_csv(scratch, index=False)
+    scale = {"initial_value": trials.initial_value, "reward_scale": trials.reward_scale}
+    return TrialSettings(**study | scale | {"data": data})

@@ -1,0 +1,112 @@
+"""A fit's rows of parameters.csv, and the curves of its group-level posteriors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from arviz_stats.base import array_stats
+
+from gazefit.inference.diagnostics import convergence
+from gazefit.inference.hierarchy import Hierarchy
+
+COLUMNS = ["model", "parameter", "level", "term", "participant", "game", "mean", "sd"]
+COLUMNS += ["hdi_low", "hdi_high", "ess_bulk", "r_hat", "converged"]
+CURVE_POINTS = 120
+
+
+@dataclass(frozen=True)
+class Block:
+    """Quantities of one level: draws as chain × draw × quantity, and their labels."""
+
+    level: str
+    labels: dict[str, object]
+    draws: xr.DataArray
+    figures: xr.DataArray | None = None
+    """Their R-hat and ESS, if the fit has stored them."""
+
+
+def hierarchy_blocks(fit: xr.DataTree, hierarchy: Hierarchy) -> Iterator[Block]:
+    posterior, figures = fit["posterior"].to_dataset(), fit["convergence"].to_dataset()
+    location = posterior["location"]
+    names = {"parameter": location["parameter"].to_numpy()}
+    yield Block("location", names, location, figures["location"])
+    if "scale" in posterior:
+        varying = {"parameter": posterior["varying"].to_numpy()}
+        yield Block("scale", varying, posterior["scale"], figures["scale"])
+    if "effect" in posterior:
+        terms = {
+            "parameter": posterior["effect_on"].to_numpy(),
+            "term": posterior["term"].to_numpy(),
+        }
+        yield Block("effect", terms, posterior["effect"], figures["effect"])
+    natural = [
+        hierarchy.reported(p, location[..., i].to_numpy()) for i, p in enumerate(hierarchy.free)
+    ]
+    yield Block("group", names, location.copy(data=np.stack(natural, -1)), figures["location"])
+    for parameter in hierarchy.varying:
+        yield unit_block(parameter.name, posterior[parameter.name], figures[parameter.name])
+
+
+def unit_block(name: str, draws: xr.DataArray, figures: xr.DataArray | None = None) -> Block:
+    who = {"participant": "participant", "game": "game", "term": "condition"}
+    labels = {column: draws[coordinate].to_numpy() for column, coordinate in who.items()}
+    return Block("unit", {"parameter": name, **labels}, draws, figures)
+
+
+def plain_blocks(fit: xr.DataTree) -> Iterator[Block]:
+    """For a program of unknown structure: each element of each variable, with its index."""
+    for name, draws in fit["posterior"].to_dataset().items():
+        index = [",".join(str(i + 1) for i in at) for at in np.ndindex(draws.shape[2:])]
+        yield Block(
+            "stan", {"parameter": name, "term": index}, draws, fit["convergence"][str(name)]
+        )
+
+
+def parameter_table(fit: xr.DataTree, blocks: list[Block]) -> pd.DataFrame:
+    table = pd.concat(map(_rows, blocks), ignore_index=True)
+    table = table.assign(model=fit.attrs["model"], converged=bool(fit.attrs["converged"]))
+    labels = ["term", "participant", "game"]
+    return (
+        table.reindex(columns=COLUMNS)
+        .astype(dict.fromkeys(labels, object))
+        .fillna(dict.fromkeys(labels, ""))
+    )
+
+
+def _by_quantity(block: Block) -> np.ndarray:
+    draws = block.draws.to_numpy()
+    return draws.reshape(draws.shape[0] * draws.shape[1], -1).T
+
+
+def _rows(block: Block) -> pd.DataFrame:
+    draws = _by_quantity(block)
+    figures = block.figures
+    if figures is None:
+        figures = convergence(block.draws.to_dataset(name="derived"))["derived"]
+    low, high = np.asarray(array_stats.hdi(draws, prob=0.95)).T
+    summary = {"mean": draws.mean(1), "sd": draws.std(1, ddof=1), "hdi_low": low, "hdi_high": high}
+    checks = {
+        name: figures.sel(statistic=name).to_numpy().ravel() for name in ("ess_bulk", "r_hat")
+    }
+    return pd.DataFrame({**block.labels, "level": block.level, **summary, **checks})
+
+
+def curve_table(fit: xr.DataTree, blocks: list[Block]) -> pd.DataFrame:
+    """Smoothed posterior densities of the group-level quantities, over their central 99.6%."""
+    curves = [pd.DataFrame(columns=["parameter", "level", "term", "x", "density"])]
+    for block in blocks:
+        if block.level not in ("group", "effect"):
+            continue
+        labels = pd.DataFrame({"term": "", **block.labels}).to_dict("records")
+        for label, draws in zip(labels, _by_quantity(block), strict=True):
+            low, high = np.quantile(draws, [0.002, 0.998])
+            if low < high:
+                grid, density, _ = array_stats.kde(
+                    draws[(draws >= low) & (draws <= high)], grid_len=CURVE_POINTS
+                )
+                curves.append(
+                    pd.DataFrame({**label, "level": block.level, "x": grid, "density": density})
+                )
+    return pd.concat(curves[1:] or curves, ignore_index=True).assign(model=fit.attrs["model"])

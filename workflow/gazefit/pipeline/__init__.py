@@ -1,0 +1,1 @@
+"""Planning the Snakemake workflow, and starting it."""

@@ -1,0 +1,80 @@
+from gazefit.bandit import paths as bandit_paths
+from gazefit.bandit import plan as bandit
+from gazefit.pipeline.job import built_marker
+
+
+rule prepare_trials:
+    """Read and validate the trials, after simulating them if the study says so."""
+    input:
+        plan.inputs(bandit.prepare),
+    output:
+        bandit_paths.trials_file(STUDY),
+    log:
+        STUDY.log("prepare"),
+    wildcard_constraints:
+        study=plan.of_task("bandit"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(15),
+    params:
+        call=plan.call(bandit.prepare),
+    shell:
+        COMMAND
+
+
+rule compile_program:
+    """Compile one Stan program into the per-user cache."""
+    input:
+        plan.inputs(bandit.build),
+    output:
+        built_marker(STUDY, "{program}"),
+    log:
+        STUDY.log("compile-{program}"),
+    wildcard_constraints:
+        study=plan.of_task("bandit"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(15),
+    params:
+        call=plan.call(bandit.build),
+    shell:
+        COMMAND
+
+
+rule fit_model:
+    """Sample one model until it passes its checks, and estimate its evidence."""
+    input:
+        plan.inputs(bandit.fit),
+    output:
+        STUDY.fit("{model}"),
+    log:
+        STUDY.log("fit-{model}"),
+    wildcard_constraints:
+        study=plan.of_task("bandit"),
+    threads: plan.threads(bandit.fit)
+    resources:
+        mem_mb=scaled(1500, 80),
+        runtime=scaled(60, 10),
+    params:
+        call=plan.call(bandit.fit),
+    shell:
+        COMMAND
+
+
+rule fit_regressions:
+    """The mixed-effects regressions on block means."""
+    input:
+        plan.inputs(bandit.regress),
+    output:
+        bandit_paths.regressions_file(STUDY),
+    log:
+        STUDY.log("regressions"),
+    wildcard_constraints:
+        study=plan.of_task("bandit"),
+    resources:
+        mem_mb=scaled(1000, 20),
+        runtime=scaled(20, 2),
+    params:
+        call=plan.call(bandit.regress),
+    shell:
+        COMMAND
