@@ -1,0 +1,139 @@
+"""Each learning and choice rule against a plain loop."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import plain_loop
+from gazefit.bandit.models.beliefs import mean_beliefs
+from gazefit.bandit.models.catalogue import catalogue, resolve_model
+from gazefit.inference.coordinates import plain_points
+from gazefit.inference.hierarchical_fit import BY_OBSERVATION
+from made_up import ENGINES, bound_to, random_point, random_trials
+
+FREE = {"fixed": None}
+EVERYTHING = {
+    "extends": "aKFL-aUCB",
+    "choice": ["value", "uncertainty", "gaze", "perseveration", "win_stay", "option_bias"],
+    "parameters": {"innovation_variance": FREE, "decay": FREE, "decay_centre": FREE},
+}
+CUSTOM = {
+    "everything": EVERYTHING,
+    "fixed-and-pooled": {
+        "extends": "KF-UCB-decay",
+        "parameters": {
+            "initial_variance": {"fixed": 30},
+            "decay_centre": {"fixed": 14},
+            "inverse_temperature": {"scale": "none"},
+        },
+    },
+    "all-pooled": {
+        "extends": "WSLS",
+        "parameters": dict.fromkeys(["win_stay", "lose_shift"], {"scale": "none"}),
+    },
+    "forgetful-delta": {"extends": "Delta-UCB", "parameters": {"decay": FREE}},
+    "restless-surprise": {
+        "extends": "KFL-UPE",
+        "parameters": {"innovation_variance": FREE, "decay": FREE},
+    },
+}
+MODELS = {name: name for name in catalogue() if resolve_model(name).family == "choice"} | CUSTOM
+
+
+def assert_matches_loop(bound, group, z, unit="participant"):
+    hierarchy, size = bound.stan.hierarchy, len(group)
+
+    def loop(point):
+        deviations = point[size:].reshape(z.shape[::-1]).T
+        return plain_loop.log_density(
+            bound.model, hierarchy, bound.trials, point[:size], deviations, unit
+        )
+
+    point = plain_points(group[None], z[None])[0]
+    expected, slope = plain_loop.with_gradient(loop, point)
+    density = bound.stan.plain_density()
+    value, gradient = density.gradient(point)
+    assert value == pytest.approx(expected, rel=1e-11, abs=1e-8)
+    assert density.log_density(point) == pytest.approx(expected, rel=1e-11, abs=1e-8)
+    np.testing.assert_allclose(gradient, slope, rtol=1e-8, atol=1e-8)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("name", MODELS)
+def test_density_and_gradient(name, engine):
+    bound = bound_to(MODELS[name], random_trials(), engine=engine)
+    assert_matches_loop(bound, *random_point(bound.stan.hierarchy, np.random.default_rng(1)))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    "name", ["KFL-UCB", "KF-UCB-decay", "K2-UPE", "Delta-UCB", "WSLS", "KFL-aUCB"]
+)
+@pytest.mark.parametrize("extreme", [-9, 9])
+def test_extreme_parameters(name, extreme, engine):
+    """Logits reach many thousands here, where exp() overflows."""
+    bound = bound_to(name, random_trials(ragged=True), engine=engine)
+    group, z = random_point(bound.stan.hierarchy, np.random.default_rng(2))
+    for index, parameter in enumerate(bound.stan.hierarchy.free):
+        pushed = group.copy()
+        pushed[index] = extreme * (100 if parameter.link == "identity" else 1)
+        assert_matches_loop(bound, pushed, z)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=12)
+@given(
+    seed=st.integers(0, 10_000),
+    options=st.integers(2, 5),
+    people=st.integers(1, 3),
+    missed=st.sampled_from([0, 0.3, 0.9]),
+    complete=st.booleans(),
+    ragged=st.booleans(),
+    unit=st.sampled_from(["participant", "game"]),
+    name=st.sampled_from(["everything", "KF-SM-drift", "KFL-UPE", "Decay-SM"]),
+)
+def test_any_design(engine, seed, options, people, missed, complete, ragged, unit, name):
+    trials = random_trials(seed, options, people, missed, complete, ragged, longest=6)
+    bound = bound_to(MODELS[name], trials, engine=engine, unit=unit)
+    assert_matches_loop(
+        bound, *random_point(bound.stan.hierarchy, np.random.default_rng(seed)), unit
+    )
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("name", ["everything", "KF-SM-drift", "KFL-UCB"])
+def test_beliefs_and_pointwise_likelihood(name, engine):
+    trials = random_trials(ragged=True)
+    bound = bound_to(MODELS[name], trials, engine=engine)
+    group, z = random_point(bound.stan.hierarchy, np.random.default_rng(3))
+    states = [state for _, state in plain_loop.replay(bound.model, trials, group, z)]
+    log_probability, value, variance = np.real(states).swapaxes(0, 1)
+
+    beliefs = mean_beliefs(bound.model, trials, "participant", group[None], z[None], engine)
+    np.testing.assert_allclose(beliefs.value, value)
+    np.testing.assert_allclose(beliefs.uncertainty, np.sqrt(variance))
+    np.testing.assert_allclose(beliefs.probability, np.exp(log_probability) * trials.available)
+    (log_lik,) = bound.stan.generate("log_lik", BY_OBSERVATION, group[None], z[None])
+    np.testing.assert_allclose(log_lik[0], log_probability[trials.chosen], atol=1e-10)
+
+
+@pytest.mark.parametrize("complete", [False, True])
+def test_beliefs_ignore_their_own_trial(complete):
+    trials, row = random_trials(missed=0, complete=complete), 2
+    bound = bound_to(EVERYTHING, trials)
+    group, z = random_point(bound.stan.hierarchy, np.random.default_rng(4))
+    rewards, choice, gaze = trials.rewards.copy(), trials.choice.copy(), trials.feedback_gaze.copy()
+    rewards[row] += 50
+    choice[row] = (choice[row] + 1) % 3
+    changed = replace(trials, rewards=rewards, choice=choice, feedback_gaze=gaze)
+    before, after = (
+        mean_beliefs(bound.model, t, "participant", group[None], z[None]) for t in (trials, changed)
+    )
+    for name in ("value", "uncertainty", "probability"):
+        np.testing.assert_allclose(
+            getattr(before, name)[: row + 1], getattr(after, name)[: row + 1], rtol=1e-12
+        )
+    assert not np.allclose(before.value[row + 1], after.value[row + 1])

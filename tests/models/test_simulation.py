@@ -1,0 +1,109 @@
+"""Simulated behaviour follows the same models that are fitted."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import log_softmax
+
+import plain_loop
+from gazefit.bandit.models.agents import play
+from gazefit.bandit.models.catalogue import catalogue, resolve_model
+from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
+from gazefit.bandit.models.simulation import cell_parameters, complete_rewards, simulate
+from gazefit.bandit.replica import blank_trials
+from gazefit.bandit.simulated_config import Design
+from gazefit.inference.priors import draw_prior
+from made_up import bound_to, random_point, random_trials
+
+CHOICE_MODELS = [name for name in catalogue() if resolve_model(name).family == "choice"]
+
+
+@pytest.mark.parametrize("complete", [False, True])
+@pytest.mark.parametrize("name", [name for name in CHOICE_MODELS if not name.startswith("a")])
+def test_agents_use_the_plain_loops_probabilities(name, complete):
+    trials, rng = random_trials(complete=complete), np.random.default_rng(0)
+    bound = bound_to(name, trials, engine="stanli")
+    group, z = random_point(bound.stan.hierarchy, rng)
+    cells = cell_parameters(bound.stan.hierarchy, group[None], z[None])
+    played = play(bound.model, trials, {k: v[:, bound.cell] for k, v in cells.items()}, None, rng)
+    replayed = plain_loop.replay(bound.model, replace(trials, choice=played.choice[0]), group, z)
+    expected = np.real([state[0] for _, state in replayed])
+    np.testing.assert_allclose(log_softmax(played.logit[0], axis=1), expected, atol=1e-9)
+
+
+def test_simulated_choices_have_the_models_frequencies():
+    trials = random_trials(people=1, missed=0, ragged=True, longest=2, seed=3)
+    bound = bound_to("aKFL-aUCB", trials, engine="stanli")
+    group, z = random_point(bound.stan.hierarchy, np.random.default_rng(1))
+    count = 4000
+    simulated = simulate(
+        bound, np.tile(group, (count, 1)), np.tile(z, (count, 1, 1)), np.random.default_rng(2)
+    )
+    sequences, times = np.unique([new.choice for new in simulated], axis=0, return_counts=True)
+    chances = [
+        np.exp(
+            plain_loop.log_likelihood(bound.model, replace(trials, choice=choice), group, z).real
+        )
+        for choice in sequences
+    ]
+    assert len(sequences) > 2
+    np.testing.assert_allclose(times / count, chances, atol=4 * 0.5 / np.sqrt(count))
+
+
+@pytest.mark.parametrize("law", [(3.3, 1.4, -3), (-4, 1, 2), (7, 1, 1)], ids=str)
+def test_durations_follow_the_truncated_law(law):
+    location, scale, shape = law
+    drawn = draw_durations(*(np.full(400, float(x)) for x in law), 5, np.random.default_rng(0))
+    grid = np.linspace(0, 5, 20_001)
+    cumulative = np.cumsum(stats.skewnorm.pdf(grid, shape, location, scale))
+    assert (
+        stats.kstest(drawn, lambda x: np.interp(x, grid, cumulative / cumulative[-1])).pvalue > 0.01
+    )
+
+
+def test_shares_are_dirichlet_with_small_ones_undetected():
+    logit = np.tile(np.log([0.5, 0.3, 0.2]), (20_000, 1))
+    shares = draw_shares(logit, np.full(20_000, 0.6), 1e-3, np.random.default_rng(0))
+    np.testing.assert_allclose(shares.mean(0), [0.5, 0.3, 0.2], atol=0.01)
+    undetected = stats.beta.cdf(1e-3, [0.3, 0.18, 0.12], [0.3, 0.42, 0.48])
+    np.testing.assert_allclose((shares == 0).mean(0), undetected, atol=0.01)
+
+
+def test_unknown_rewards_come_from_the_same_option_and_game():
+    trials = random_trials(longest=30)
+    trials = replace(trials, rewards=np.where(trials.chosen, trials.rewards, np.nan))
+    filled = complete_rewards(trials, np.random.default_rng(0))
+    np.testing.assert_array_equal(filled[trials.chosen], trials.rewards[trials.chosen])
+    for game in np.unique(trials.game):
+        for own, new in zip(
+            trials.rewards[trials.game == game].T, filled[trials.game == game].T, strict=True
+        ):
+            assert set(new) <= set(own if not np.isnan(own).all() else trials.rewards.ravel())
+
+
+@pytest.mark.parametrize("name", [name for name in CHOICE_MODELS if not resolve_model(name).needs])
+def test_default_priors_allow_what_people_do(name):
+    """Prior predictive check on the paper's design: docs/methods.md states these bounds."""
+    rng = np.random.default_rng(0)
+    design = Design(
+        participants=8, trials=60, option_means=np.linspace(6, 2.5, 6), truth={name: {}}
+    )
+    study = {
+        "options": list("ABCDEF"),
+        "reward_variance": 2,
+        "initial_value": None,
+        "reward_scale": None,
+    }
+    bound = bound_to(name, blank_trials(design, study, rng), engine="stanli")
+    choices = np.array(
+        [new.choice for new in simulate(bound, *draw_prior(bound.stan.hierarchy, 200, rng), rng)]
+    )
+    late = choices.reshape(200, 8, 60)[..., 30:]
+    switching = np.quantile((np.diff(late) != 0).mean((1, 2)), [0.025, 0.975])
+    assert switching[1] > 0.7  # some groups are close to guessing, which switches in 5 of 6 trials
+    assert switching[0] < (0.6 if name == "Fixed" else 0.4)
+    if bound.model.learning != "none":
+        best = np.quantile((late == 0).mean((1, 2)), [0.025, 0.975])
+        assert best[0] < 0.25 and best[1] > 0.45  # chance is 0.17
