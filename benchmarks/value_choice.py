@@ -10,8 +10,7 @@ import time
 import numpy as np
 from numba import njit
 
-from gazefit.config.load import find_study, study_content
-from gazefit.value_choice.config import ValueChoiceStudy
+from gazefit.tasks import load_study
 from gazefit.value_choice.estimating import problem_for
 from gazefit.value_choice.fitting import fit
 from gazefit.value_choice.preparing import prepare
@@ -81,9 +80,9 @@ def direct_loop(values, rates, long_first, agent, clock, random):
 
 
 def load(name, threads):
-    study = ValueChoiceStudy(**study_content(find_study(name)))
+    study = load_study(name).config
     if not study.data.download.file.exists():
-        study = ValueChoiceStudy(**study_content(find_study(f"{name}_simulated")))
+        study = load_study(f"{name}_simulated").config
     return study, Setting(prepare(study.trial_settings())[0], study.setting([]), threads)
 
 

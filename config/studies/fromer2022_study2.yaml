@@ -1,5 +1,8 @@
 # Study 2 of Frömer, Callaway, Griffiths and Shenhav (2022), on the authors' data.
 title: "Frömer et al. (2022), Study 2: attention and confidence in value-based choice"
+credit: >-
+  Data of Romy Frömer, Frederick Callaway, Thomas L. Griffiths and Amitai Shenhav, from
+  github.com/fredcallaway/BASS.
 task: value_choice
 
 data:

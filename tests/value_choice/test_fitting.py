@@ -7,7 +7,7 @@ from gazefit.value_choice.curves import hdi
 from gazefit.value_choice.emulator import emulate
 from gazefit.value_choice.estimating import problem_for
 from gazefit.value_choice.fitting import best_point, fit
-from gazefit.value_choice.search import jacobian, refine
+from gazefit.value_choice.search import refine
 
 
 @pytest.fixture(scope="module")
@@ -61,14 +61,14 @@ def test_emulator_is_exact_for_a_quadratic_and_respects_bounds():
         x, y = point
         return np.array([x + 0.3 * x * y, y - 0.2 * x * x, x - y + 0.1 * y * y])
 
-    centre, bounds = np.zeros(2), np.array([[-1, -0.2], [1, 1]])
-    shifts = np.random.default_rng(1).normal(0, 0.2, (20, 3))
-    emulator = emulate(residuals, centre, bounds, jacobian(residuals, centre, bounds), shifts)
+    bounds, random = np.array([[-1, -0.2], [1, 1]]), np.random.default_rng(1)
+    shifts, scales = random.normal(0, 0.2, (20, 3)), random.uniform(0.8, 1.2, (20, 3))
+    emulator = emulate(lambda point: scales * residuals(point) + shifts, np.zeros(2), bounds)
     assert emulator.error == pytest.approx(0, abs=1e-9)
     grid = np.stack(np.meshgrid(*np.linspace(*bounds, 501).T)).reshape(2, -1)
-    for shift in shifts:
-        best = grid[:, ((residuals(grid) + shift[:, None]) ** 2).sum(axis=0).argmin()]
-        assert emulator.minimum(shift) == pytest.approx(best, abs=0.004)
+    for row, (shift, scale) in enumerate(zip(shifts, scales, strict=True)):
+        best = grid[:, ((scale * residuals(grid).T + shift) ** 2).sum(axis=1).argmin()]
+        assert emulator.minimum(row) == pytest.approx(best, abs=0.004)
 
 
 @pytest.mark.slow

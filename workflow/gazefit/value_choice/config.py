@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -58,6 +59,9 @@ class ValueChoiceStudy(Study):
     @property
     def formulas(self) -> dict[str, Regression]:
         return {name: entry for name, entry in self.regressions.items() if entry}
+
+    def anchored(self, folder: Path) -> Self:
+        return self.model_copy(update={"data": self.data.anchored(folder)})
 
     def trial_settings(self) -> dict:
         """The slice of the study that decides its trials, as plain values."""

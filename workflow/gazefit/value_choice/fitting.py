@@ -100,17 +100,17 @@ def fit(problem: Problem) -> Fit:
     if not problem.space.free:
         return Fit(dict(problem.given))
     point, slopes = best_point(problem)
-    residuals = problem.residuals(problem.repeats)
-    errors = residuals(point)
+    errors = problem.residuals(problem.repeats)(point)
     # A resample changes the model's statistics too, as each participant has their own trials.
-    resampled = problem.residuals(problem.repeats, problem.counts)(point)
-    emulator = emulate(residuals, point, problem.space.bounds, slopes, resampled)
-    points = np.array([emulator.minimum(row) for row in resampled])
+    counts = np.vstack([np.ones_like(problem.counts[0]), problem.counts])
+    emulator = emulate(problem.residuals(problem.repeats, counts), point, problem.space.bounds)
+    minima = np.array([emulator.minimum(row) for row in range(len(counts))])
+    whole_sample, points = minima[0], minima[1:]
 
     in_standard_errors = problem.units / problem.standard_errors
     emulator_error = float(np.max(emulator.error * in_standard_errors))
     weakest = np.linalg.svd(slopes * in_standard_errors[:, None], compute_uv=False).min()
-    distance = np.abs(emulator.minimum(errors) - point) / np.maximum(points.std(axis=0), 0.01)
+    distance = np.abs(whole_sample - point) / np.maximum(points.std(axis=0), 0.01)
     checks = {
         "the targets do not determine all of its free parameters": weakest < 1 / MOST_SPREAD,
         "the search stopped short of the minimum": distance.max() > MOST_DISTANCE,

@@ -51,7 +51,7 @@ def report(
         warnings=list(_warnings(comparison, tables)),
         skipped=skipped,
         sections=[
-            Section("Data", source["notes"]),
+            Section("Data", [*filter(None, [study.credit]), *source["notes"]]),
             Section("Figures", [Picture(name) for name in figures]),
             Section("The paper's results", [AGREES_MEANS, *claims] if claims else []),
             Section("Regressions", table("regressions")),

@@ -46,7 +46,7 @@ def jacobian(residuals: Residuals, point: np.ndarray, bounds: np.ndarray) -> np.
     for axis, shift in enumerate(_DIFFERENCE * np.eye(len(point))):
         down, up = np.clip([point - shift, point + shift], *bounds)
         slopes.append((residuals(up) - residuals(down)) / (up - down)[axis])
-    return np.column_stack(slopes)
+    return np.stack(slopes, axis=-1)
 
 
 def rough_minimum(scan: Residuals, rough: Residuals, bounds: np.ndarray) -> np.ndarray:

@@ -1,0 +1,22 @@
+"""`gazefit check` for a value-choice study."""
+
+from gazefit.reading.labels import counted, listing
+from gazefit.value_choice.config import ValueChoiceStudy
+from gazefit.value_choice.preparing import prepare, unseen_note
+from gazefit.value_choice.setting import Setting
+
+
+def check(study: ValueChoiceStudy) -> str:
+    """Read the data, build every regression's design, and say what would be fitted."""
+    trials, source = prepare(study.trial_settings())
+    setting = Setting(trials, study.setting(study.formulas))
+    lines = [f"Data: {source['origin']}", *source["notes"]]
+    lines.append(unseen_note(trials, study.exclude.second_item_unseen))
+    for name, pooled in setting.statistics.regressions.items():
+        lines.append(f"Regression {name}: {counted(len(pooled.terms), 'term')}.")
+    for name, variant in study.variants.items():
+        targets = listing(["accuracy", "median response time", *variant.match])
+        fitted = f"fits {listing(variant.free)} to {targets}" if variant.free else "fits nothing"
+        lines.append(f"Model {name} {fitted}.")
+    lines.append(f"Each trial is simulated {counted(setting.repeats, 'time')}.")
+    return "\n".join(lines)

@@ -1,0 +1,102 @@
+from gazefit.pipeline.job import built_marker
+from gazefit.value_choice import paths as value_paths
+from gazefit.value_choice import plan as value_choice
+
+
+rule prepare_value_choices:
+    """Read and validate the trials, or simulate them if the study says so."""
+    input:
+        plan.inputs(value_choice.prepare),
+    output:
+        value_paths.trials_file(STUDY),
+        value_paths.source_file(STUDY),
+    log:
+        STUDY.log("prepare"),
+    wildcard_constraints:
+        study=plan.of_task("value_choice"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(15),
+    params:
+        call=plan.call(value_choice.prepare),
+    shell:
+        COMMAND
+
+
+rule compile_value_regression:
+    input:
+        plan.inputs(value_choice.build),
+    output:
+        built_marker(STUDY, "regression"),
+    log:
+        STUDY.log("compile-regression"),
+    wildcard_constraints:
+        study=plan.of_task("value_choice"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(15),
+    params:
+        call=plan.call(value_choice.build),
+    shell:
+        COMMAND
+
+
+rule fit_value_regression:
+    """One hierarchical regression of choice or response time."""
+    input:
+        plan.inputs(value_choice.regress),
+    output:
+        STUDY.fit("{regression}"),
+    log:
+        STUDY.log("fit-{regression}"),
+    wildcard_constraints:
+        study=plan.of_task("value_choice"),
+    threads: plan.threads(value_choice.regress)
+    resources:
+        mem_mb=scaled(1000, 10),
+        runtime=scaled(20, 5),
+    params:
+        call=plan.call(value_choice.regress),
+    shell:
+        COMMAND
+
+
+rule fit_by_simulation:
+    """One variant's parameters, and their values in resamples of participants."""
+    input:
+        plan.inputs(value_choice.estimate),
+    output:
+        value_paths.estimates_file(STUDY, "{model}"),
+    log:
+        STUDY.log("fit-{model}"),
+    wildcard_constraints:
+        study=plan.of_task("value_choice"),
+    threads: plan.threads(value_choice.estimate)
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(30),
+    params:
+        call=plan.call(value_choice.estimate),
+    shell:
+        COMMAND
+
+
+rule report_value_choices:
+    """Simulate each model at its estimates, and write the tables, figures and report."""
+    input:
+        plan.inputs(value_choice.report),
+    output:
+        STUDY.report,
+        directory(STUDY.figures),
+        [STUDY.table(name) for name in value_choice.TABLES],
+    log:
+        STUDY.log("report"),
+    wildcard_constraints:
+        study=plan.of_task("value_choice"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(15),
+    params:
+        call=plan.call(value_choice.report),
+    shell:
+        COMMAND
