@@ -34,3 +34,4 @@ generated quantities {
     #include hierarchy/scores.stan
   }
 }
+

@@ -35,7 +35,8 @@ generated quantities {
           if (decay_centre_slot) {
             centre = parameter[gap_cell, decay_centre_slot];
           }
-          prediction[ : , 2] = decayed_value(belief[view_belief, 1], retained[view_gap], centre[view_gap]);
+          prediction[ : , 2] = decayed_value(belief[view_belief, 1], retained[view_gap],
+                                             centre[view_gap]);
         }
         prediction[ : , 3] = variance;
         prediction[ : , 4] = uncertainty_of(variance, belief, view_belief);
@@ -43,3 +44,4 @@ generated quantities {
     }
   }
 }
+

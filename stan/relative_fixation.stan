@@ -28,3 +28,4 @@ generated quantities {
     #include hierarchy/scores.stan
   }
 }
+

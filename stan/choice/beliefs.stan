@@ -14,7 +14,8 @@ matrix[n_tracks, n_rates] track_rate = parameter[track_cell, rate_slot];
 vector[laziness_slope_slot ? n_observations : 0] gazed_laziness;
 if (laziness_slope_slot) {
   // Eq. 13: gaze on the outcome shifts the laziness on its link scale.
-  vector[n_observations] shifted = on_link[observation_cell, rate_slot[1]] + parameter[observation_cell, laziness_slope_slot] .* feedback_gaze;
+  vector[n_observations] shifted = on_link[observation_cell, rate_slot[1]]
+                                   + parameter[observation_cell, laziness_slope_slot] .* feedback_gaze;
   gazed_laziness = inverse_link(shifted, link[rate_slot[1]]);
 }
 vector[n_gaps] innovation_at_update; // includes that of the observation's own trial (Eq. 2)
@@ -46,8 +47,9 @@ for (step in 1 : n_steps) {
   if (laziness_slope_slot) {
     rate[ : , 1] = gazed_laziness[done + 1 : done + n];
   }
-  belief[n_tracks + done + 1 : n_tracks + done + n] = learn(rule, value, variance, belief[before + 1 : before + n],
-      reward[done + 1 : done + n], noise[done + 1 : done + n], rate);
+  belief[n_tracks + done + 1 : n_tracks + done + n] =
+    learn(rule, value, variance, belief[before + 1 : before + n],
+          reward[done + 1 : done + n], noise[done + 1 : done + n], rate);
   before = n_tracks + done;
   done += n;
 }

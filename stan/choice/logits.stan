@@ -13,7 +13,8 @@ if (decay_slot) {
   retained = exp(log_retained .* gap_elapsed);
   variance_retained = square(retained);
   if (innovation_variance_slot) {
-    vector[n_cells] ceiling = innovation_ceiling(parameter[ : , innovation_variance_slot], cell_retention);
+    vector[n_cells] ceiling = innovation_ceiling(parameter[ : , innovation_variance_slot],
+                                                 cell_retention);
     innovation = ceiling[gap_cell] .* share_of_ceiling(log_retained, gap_idle);
   }
 } else if (innovation_variance_slot) {
@@ -27,7 +28,8 @@ if (rule > 0) {
   vector[n_gaps] sensitivity = parameter[gap_cell, inverse_temperature_slot];
   if (decay_centre_slot) {
     vector[n_gaps] centre = parameter[gap_cell, decay_centre_slot];
-    logit = sensitivity[view_gap] .* decayed_value(belief[view_belief, 1], retained[view_gap], centre[view_gap]);
+    logit = sensitivity[view_gap]
+            .* decayed_value(belief[view_belief, 1], retained[view_gap], centre[view_gap]);
   } else if (decay_slot) {
     vector[n_gaps] faded = sensitivity .* retained;
     logit = faded[view_gap] .* belief[view_belief, 1];

@@ -16,14 +16,22 @@ for (c in 1 : n_cells) {
     vector[n] x = (duration[first : last] - location) * (1 / scale);
 
     // Eq. 8, divided by the probability of the interval from 0 to the bound.
-    vector[n] mass = skew_normal_cumulative(high, shape, owen_node, owen_weight) - skew_normal_cumulative(low, shape, owen_node, owen_weight);
+    vector[n] mass = skew_normal_cumulative(high, shape, owen_node, owen_weight)
+                     - skew_normal_cumulative(low, shape, owen_node, owen_weight);
     vector[n] twice_skew = erfc(x * (-shape / sqrt2()));
     if (sum(inv(square(mass) + 1e-30)) < 1e8 && sum(inv(sqrt(twice_skew + 1e-300))) < 1e140) {
-      scores[first : last] = log(twice_skew ./ mass) - 0.5 * square(x) - log(scale * sqrt(2 * pi()));
+      scores[first : last] = log(twice_skew ./ mass) - 0.5 * square(x)
+                             - log(scale * sqrt(2 * pi()));
     } else {
       // Far in a tail, those two lose their precision.
       for (i in 1 : n) {
-        real log_mass = skew_normal_log_mass(sum(low[i : i]), sum(high[i : i]), shape, tail_node, tail_weight);
+        real log_mass;
+        if (sum(mass[i : i]) > 1e-4) {
+          log_mass = log(sum(mass[i : i]));
+        } else {
+          log_mass = skew_normal_log_mass(sum(low[i : i]), sum(high[i : i]), shape, tail_node,
+                                          tail_weight);
+        }
         real score = skew_normal_log_density(sum(x[i : i]), shape) - log_mass - log(scale);
         scores[first + i - 1 : first + i - 1] = rep_vector(score, 1);
       }

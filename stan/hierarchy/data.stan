@@ -30,6 +30,9 @@ matrix[n_group, n_group] group_factor; // lower triangular
 vector<lower=0>[n_varying] scale_knee; // 0: scales are given as they are
 array[n_varying] vector[n_units] unit_slope; // a unit's log likelihood is roughly
 array[n_varying] matrix[n_units, n_varying] unit_curvature; // slope'x - x'curvature x / 2
+matrix[n_units, n_varying] unit_shift; // and these three correct for its skew
+matrix[n_units, n_varying] unit_width;
+matrix[n_units, n_varying] unit_skew;
 
 // Generated quantities: 0 none, 1 the density by unit, 2 also by observation, 3 also predictions.
 int<lower=0, upper=3> detail;

@@ -25,6 +25,8 @@ transformed parameters {
   // Were a unit's likelihood exactly normal, z given the group would be normal with precision
   // L L' and mean inverse(L L') pull. unit_raw is z standardised by these, so it is non-centred
   // where the data are weak, centred where they are strong, and free of the group either way.
+  // A real likelihood is often steep on one side and flat on the other, so each unit_raw is first
+  // bent along a hyperbola, which gives its two tails their own widths.
   {
     matrix[n_units, n_varying] expected;
     matrix[n_units, n_varying] shifted;
@@ -40,7 +42,8 @@ transformed parameters {
     }
     for (i in 1 : n_varying) {
       vector[n_units] scale = rep_vector(group[n_free + i], n_units);
-      vector[n_units] pull = scale .* (unit_slope[i] - rows_dot_product(unit_curvature[i], expected));
+      vector[n_units] pull = scale
+                             .* (unit_slope[i] - rows_dot_product(unit_curvature[i], expected));
       for (j in 1 : i) {
         vector[n_units] rest = group[n_free + j] * scale .* unit_curvature[i, : , j];
         for (k in 1 : (j - 1)) {
@@ -54,19 +57,22 @@ transformed parameters {
           vector[n_units] pivot = sqrt(1 + rest);
           L[ : , n_varying * (i - 1) + i] = pivot;
           shifted[ : , i] = pull ./ pivot;
-          unit_log_prior -= log(pivot);
         }
       }
     }
     for (back in 1 : n_varying) {
       int i = n_varying + 1 - back;
-      vector[n_units] rest = shifted[ : , i] + unit_raw[ : , i];
+      vector[n_units] raw = unit_raw[ : , i];
+      vector[n_units] bend = sqrt(1 + square(raw));
+      vector[n_units] slope = unit_width[ : , i] + unit_skew[ : , i] .* raw ./ bend;
+      vector[n_units] rest = shifted[ : , i] + unit_shift[ : , i]
+                             + unit_width[ : , i] .* raw + unit_skew[ : , i] .* bend;
       for (j in (i + 1) : n_varying) {
         rest -= L[ : , n_varying * (j - 1) + i] .* z[ : , j];
       }
       rest ./= L[ : , n_varying * (i - 1) + i];
       z[ : , i] = rest;
-      unit_log_prior -= 0.5 * square(rest);
+      unit_log_prior += log(slope ./ L[ : , n_varying * (i - 1) + i]) - 0.5 * square(rest);
     }
   }
 }

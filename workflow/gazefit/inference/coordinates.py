@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import ndtri
 
 from gazefit.engine.draws import Draws, Run
 from gazefit.engine.program import Density, Program, StanData
@@ -20,7 +21,9 @@ PILOTS = (Run(chains=4, warmup=70, draws=60, target_accept=0.8, seed=0, max_dept
 MODE_SEARCHES = 3
 MODE_ITERATIONS = 80
 OVERDISPERSION = 1.5  # of starting points, against the posterior as last seen
+MOST_POINTS = 2000
 MOST_GRADIENTS = 600
+MOST_SKEW = 0.8  # of the width: the steeper tail is then a ninth as wide as the other
 
 
 def plain_coordinates(hierarchy: Hierarchy) -> dict[str, Any]:
@@ -32,6 +35,9 @@ def plain_coordinates(hierarchy: Hierarchy) -> dict[str, Any]:
         "scale_knee": np.zeros(varying),
         "unit_slope": np.zeros((varying, units)),
         "unit_curvature": np.zeros((varying, units, varying)),
+        "unit_shift": np.zeros((units, varying)),
+        "unit_width": np.ones((units, varying)),
+        "unit_skew": np.zeros((units, varying)),
     }
 
 
@@ -62,7 +68,11 @@ class Tuner:
         width /= np.sqrt(len(hierarchy.units))
         centre = group.copy()
         centre[hierarchy.scales], width[hierarchy.scales] = 0.9, 0.2  # ramp(0.9) is 1
-        data = {**self.design, **plain_coordinates(hierarchy), "scale_knee": median[hierarchy.scales]}
+        data = {
+            **self.design,
+            **plain_coordinates(hierarchy),
+            "scale_knee": median[hierarchy.scales],
+        }
         data |= {"group_centre": centre, "group_factor": np.diag(width)}
         if hierarchy.varying:
             # A typical step either way along each parameter, for all units at once.
@@ -94,10 +104,28 @@ class Tuner:
         points = _typical_points(draws)
         refined = {**data, **_group_coordinates(data, points[:, : data["n_group"]])}
         if self.hierarchy.varying:
-            points = points[:: -(-len(points) // MOST_GRADIENTS)]
-            found = self.program.bind(data).evaluate(points, ["group", "z"])
-            refined |= self._unit_coordinates(found["group"], found["z"])
+            points = points[:: -(-len(points) // MOST_POINTS)]
+            group, z = self.program.bind(data).evaluate(points, ["group", "z"]).values()
+            every = -(-len(points) // MOST_GRADIENTS)
+            refined |= self._unit_coordinates(group[::every], z[::every])
+            refined |= _skew_coordinates(self._standardised(refined, group, z))
         return refined
+
+    def _standardised(self, data: StanData, group: Array, z: Array) -> Array:
+        """z in terms of the normal approximation that `data` holds: Stan's map, inverted."""
+        hierarchy, curvature = self.hierarchy, data["unit_curvature"].transpose(1, 0, 2)
+        identity, standardised = np.eye(z.shape[-1]), np.empty(z.shape)
+        for draw, (values, deviation) in enumerate(zip(group, z, strict=True)):
+            scale = values[hierarchy.scales]
+            expected = [
+                hierarchy.on_link(values, 0 * deviation, i, by_unit=True) for i in range(len(scale))
+            ]
+            pull = scale * (data["unit_slope"].T - np.matvec(curvature, np.transpose(expected)))
+            factor = np.linalg.cholesky(identity + curvature * np.outer(scale, scale))
+            standardised[draw] = (
+                np.matvec(factor.mT, deviation) - np.linalg.solve(factor, pull[..., None])[..., 0]
+            )
+        return standardised
 
     def _unit_coordinates(self, group: Array, z: Array) -> dict[str, Array]:
         """Each unit's average curvature, by regressing its likelihood's gradient on its values."""
@@ -140,4 +168,24 @@ def _group_coordinates(data: StanData, raw: Array) -> dict[str, Array]:
     return {
         "group_centre": values.mean(0),
         "group_factor": OVERDISPERSION * np.linalg.cholesky(covariance),
+    }
+
+
+def _skew_coordinates(standardised: Array) -> dict[str, Array]:
+    """shift + width x + skew sqrt(1 + x²), fitted to each unit's normal quantile plot."""
+    count = len(standardised)
+    x = ndtri((np.arange(count) + 0.5) / count)
+    bend = np.sqrt(1 + x**2)
+    centred = bend - bend.mean()
+    ordered = np.sort(standardised, axis=0)
+    width = np.maximum(np.tensordot(x, ordered, 1) / (x @ x), 1e-3)
+    skew = np.clip(
+        np.tensordot(centred, ordered, 1) / (centred @ centred),
+        -MOST_SKEW * width,
+        MOST_SKEW * width,
+    )
+    return {
+        "unit_shift": ordered.mean(0) - skew * bend.mean(),
+        "unit_width": width,
+        "unit_skew": skew,
     }
