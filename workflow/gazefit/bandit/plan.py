@@ -59,24 +59,30 @@ def regress(study: StudyFile, layout: Layout) -> Job:
     return Job("bandit.jobs.regress:regress", spec, inputs, [REGRESSION, ADAPTER])
 
 
+def _as_written(study: StudyFile) -> dict:
+    """Without defaults: written out, `fixed: null` would free a parameter."""
+    return study.config.model_dump(mode="json", exclude_unset=True)
+
+
 def tables(study: StudyFile, layout: Layout) -> Job:
     config = study.config
     parts: list[Path] = [summary_file(layout, name) for name in config.fitted]
     parts += [regressions_file(layout)] if config.formulas else []
     spec = {
-        "comparisons": config.ranked,
+        "study": _as_written(study),
         "parts": [path.relative_to(layout.folder).as_posix() for path in parts],
         "optional": OPTIONAL_TABLES,
     }
-    return Job("bandit.jobs.tables:gather", spec, [*parts, *map(layout.fit, config.fitted)])
+    inputs = [*parts, *map(layout.fit, config.fitted), trials_file(layout)]
+    return Job("bandit.jobs.tables:gather", spec, inputs)
 
 
 def figures(study: StudyFile, layout: Layout) -> Job:
-    spec = {"study": study.config.model_dump(mode="json")}
+    spec = {"study": _as_written(study)}
     return Job("bandit.jobs.figures:draw", spec, [tables_file(layout), trials_file(layout)])
 
 
 def report(study: StudyFile, layout: Layout) -> Job:
-    spec = {"name": study.name, "study": study.config.model_dump(mode="json")}
+    spec = {"name": study.name, "study": _as_written(study)}
     inputs = [tables_file(layout), trials_file(layout), layout.figures]
     return Job("bandit.jobs.report:report", spec, inputs, TEMPLATES)

@@ -22,6 +22,8 @@ class Table:
     caption: str
     rows: "pd.DataFrame"
     source: str | None = None
+    folded: bool = True
+    """Whether a long table starts closed."""
 
 
 @dataclass(frozen=True)

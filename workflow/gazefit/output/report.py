@@ -94,7 +94,7 @@ def _table(table: Table, layout: Layout) -> dict[str, Any]:
         "headings": headings,
         "rows": rows,
         "total": len(table.rows),
-        "folded": len(rows) > FOLD_ABOVE,
+        "folded": table.folded and len(rows) > FOLD_ABOVE,
         "csv": table.source and _link(layout.table(table.source), layout),
     }
 

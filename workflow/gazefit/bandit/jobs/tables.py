@@ -5,37 +5,47 @@ from pathlib import Path
 
 import pandas as pd
 
+from gazefit.bandit.findings.claims import claims
+from gazefit.bandit.findings.descriptives import descriptive_tables
+from gazefit.bandit.findings.results import Results
+from gazefit.bandit.findings.truth import with_generating_values
 from gazefit.bandit.paths import tables_file, trials_file
+from gazefit.bandit.study import BanditStudy
 from gazefit.files import keep, kept
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
+from gazefit.output.claims import claims_table
 from gazefit.output.tables import write_results
 
-UNPUBLISHED = ("posterior_curves", "skipped")  # read by the figures and the report alone
+# Read by the figures and the report alone.
+UNPUBLISHED = ("posterior_curves", "skipped", "reward_densities", "gaze_densities")
+OPTIONAL = ("claims", "block_means", "rank_shares")
 
 
 def gather(layout: Layout, spec: dict, threads: int) -> None:
-    """`spec` holds `comparisons`, and `parts`: files in the study's folder, each a dict of tables."""
+    """`spec` holds the `study`, and `parts`: files in its folder, each a dict of tables."""
+    study, trials = BanditStudy(**spec["study"]), kept(trials_file(layout))
     parts = defaultdict(list)
     for path in spec["parts"]:
         for name, rows in kept(layout.folder / Path(path)).items():
             if len(rows):
                 parts[name].append(rows)
-    models = dict.fromkeys(name for members in spec["comparisons"].values() for name in members)
-    fits = {name: dict(open_tree(layout.fit(name)).attrs) for name in models}
+    fits = {name: dict(open_tree(layout.fit(name)).attrs) for name in study.fitted}
     parts["evidence"] = [
         evidence_table(comparison, [fits[name] for name in members])
-        for comparison, members in spec["comparisons"].items()
+        for comparison, members in study.ranked.items()
     ]
     tables = {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
+    tables["parameters"] = with_generating_values(tables["parameters"], study)
+    tables |= descriptive_tables(trials, study)
+    if published := list(claims(Results(study, tables))):
+        tables["claims"] = claims_table(published, simulated=study.design is not None)
 
-    simulated = kept(trials_file(layout)).simulated
-    for outdated in layout.table("*").parent.glob("*.csv"):
-        if outdated.stem not in tables and outdated.stem in spec["optional"]:
-            outdated.unlink()
+    for outdated in {*spec["optional"], *OPTIONAL} - tables.keys():
+        layout.table(outdated).unlink(missing_ok=True)
     for name, table in tables.items():
         if name not in UNPUBLISHED:
-            write_results(table, layout, name, simulated=simulated)
+            write_results(table, layout, name, simulated=trials.simulated)
     tables.pop("beliefs", None)
     keep(tables | {"fits": pd.DataFrame(fits.values())}, tables_file(layout))

@@ -1,0 +1,1 @@
+"""What a study's fits and trials show: the numbers that figures and reports present."""

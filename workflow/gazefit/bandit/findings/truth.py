@@ -1,0 +1,57 @@
+"""The values that generated simulated data, for the fitted quantities that mean the same."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import pandas as pd
+
+from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.simulated_config import Design
+from gazefit.bandit.study import BanditStudy
+from gazefit.bandit.summarising import GAZE_PRODUCT
+
+
+def _equations(model: Model) -> tuple:
+    """All that gives a parameter its meaning. Priors and effects do not."""
+    fixed = {parameter.name: parameter.fixed for parameter in model.parameters}
+    return model.stan, model.learning, {*model.choice}, {*model.predictors}, fixed
+
+
+def with_generating_values(parameters: pd.DataFrame, study: BanditStudy) -> pd.DataFrame:
+    """The table of parameters, with a column `generating` if the data come from a design."""
+    if study.design is None:
+        return parameters
+    known = {
+        (model.name, *quantity): value
+        for model in study.fitted.values()
+        if (source := study.generating_models.get(model.family))
+        and _equations(source) == _equations(model)
+        for *quantity, value in _true_values(model, source, study.design)
+    }
+    names = parameters["parameter"].str.partition("[")[0]
+    keys = zip(parameters["model"], names, parameters["level"], parameters["term"], strict=True)
+    return parameters.assign(generating=[known.get(key, float("nan")) for key in keys])
+
+
+def _true_values(
+    model: Model, source: Model, design: Design
+) -> Iterator[tuple[str, str, str, float]]:
+    """Parameter, level, term and value."""
+    truth = design.truth[source.name]
+    typical = {p.name: p.fixed for p in source.parameters if p.fixed is not None}
+    # Where conditions shift a parameter, the fitted group value lies somewhere between them.
+    typical |= {name: true.group for name, true in truth.items() if not any(true.shift.values())}
+    if {"gaze_weight", "gaze_floor"} <= typical.keys():
+        typical[GAZE_PRODUCT] = typical["gaze_weight"] * (1 - typical["gaze_floor"])
+    for name, value in typical.items():
+        yield name, "group", "", value
+
+    links = {parameter.name: parameter.link for parameter in source.parameters}
+    kinds = list(design.games) if isinstance(design.games, dict) else []
+    for parameter in model.parameters:
+        if parameter.name in truth and parameter.link == links[parameter.name]:
+            shift = truth[parameter.name].shift
+            for column, levels in {"condition": design.conditions, "game_type": kinds}.items():
+                for first, second in combinations(sorted(levels), 2):
+                    difference = shift.get(second, 0) - shift.get(first, 0)
+                    yield parameter.name, "effect", f"{column}: {second} - {first}", difference

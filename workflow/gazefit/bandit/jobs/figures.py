@@ -1,0 +1,14 @@
+"""Job: draw every figure of a study."""
+
+from gazefit.bandit.figures.plates import plates
+from gazefit.bandit.findings.results import Results
+from gazefit.bandit.paths import tables_file, trials_file
+from gazefit.bandit.study import BanditStudy
+from gazefit.files import kept
+from gazefit.layout import Layout
+from gazefit.output.style import save_figures
+
+
+def draw(layout: Layout, spec: dict, threads: int) -> None:
+    results = Results(BanditStudy(**spec["study"]), kept(tables_file(layout)))
+    save_figures(plates(results), layout, simulated=kept(trials_file(layout)).simulated)

@@ -1,0 +1,200 @@
+"""The plain sentences that open a report."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from gazefit.bandit.figures.labels import OBSERVATIONS, symbol_and_units
+from gazefit.bandit.findings.questions import QUESTIONS, Pair, Question, pairs
+from gazefit.bandit.findings.ranking import Margin, Ranking
+from gazefit.bandit.findings.results import Results
+from gazefit.bandit.study import NO_EFFECTS
+from gazefit.output.cells import number, probability
+from gazefit.reading.labels import counted, listing
+
+MOST_EFFECTS = 6  # named in one conclusion
+
+
+def conclusions(results: Results) -> list[str]:
+    families = [name for name in results.rankings if name in OBSERVATIONS]
+    others = [name for name in results.rankings if name not in OBSERVATIONS]
+    return [
+        *(comparison_sentence(results, name) for name in families),
+        _trust(results),
+        *(_answer(results, q, found) for q in QUESTIONS if (found := pairs(results, q))),
+        *_effects(results),
+        *(comparison_sentence(results, name) for name in others),
+        *_recovery(results),
+        *_claims(results),
+    ]
+
+
+def _factor(margin: Margin) -> str:
+    digits = 1 if abs(margin.log_factor) >= 10 and margin.error >= 0.05 else 2
+    size, error = abs(margin.log_factor), max(margin.error, 0.01)
+    return f"log Bayes factor {size:.{digits}f} ± {error:.{digits}f}"
+
+
+def _interval(row: pd.Series, units: str = "") -> str:
+    mean = f"{number(row['mean'])} {units}".strip()
+    return f"{mean} (95% HDI {number(row['hdi_low'])} to {number(row['hdi_high'])})"
+
+
+def _excludes_zero(rows: pd.DataFrame | pd.Series) -> pd.Series:
+    return (rows["hdi_low"] > 0) | (rows["hdi_high"] < 0)
+
+
+def comparison_sentence(results: Results, comparison: str) -> str:
+    ranking = results.rankings[comparison]
+    subject = OBSERVATIONS.get(comparison)
+    opening = f"For {subject}" if subject else f"In the comparison {comparison}"
+    if len(ranking.rows) == 1:
+        only = ranking.rows["model"].iloc[0]
+        return f"{opening}, only {only} was fitted, so there is no ranking."
+    left_out = listing(ranking.left_out)
+    if not ranking.has_rivals:
+        return f"{opening}, there is no ranking, for want of a reliable evidence for {left_out}."
+    sentence = f"{opening}, {_lead(ranking)}"
+    if left_out:
+        sentence += f" This leaves out {left_out}, which could not be ranked and may be better."
+    return sentence
+
+
+def _lead(ranking: Ranking) -> str:
+    models = f"{len(ranking.ranked)} {'ranked ' * bool(ranking.left_out)}models"
+    if ranking.winner is None:
+        return (
+            f"no winner can be named among {models}: {listing(ranking.leaders)} are within Monte "
+            "Carlo error of each other."
+        )
+    chance = probability(ranking.ranked["probability"].iloc[0])
+    low, high = ranking.probability_range()
+    if high - low >= 0.01:
+        chance += f" ({probability(low)} to {probability(high)}, given the Monte Carlo error)"
+    # A more distant rival with a larger error may be the one that limits the verdict.
+    rival, lead = min(ranking.leads.items(), key=lambda item: item[1].least)
+    if not lead.telling:
+        return (
+            f"{ranking.winner} is narrowly ahead among {models}, with probability {chance}. The "
+            f"data hardly tell it from {rival} ({_factor(lead)})."
+        )
+    return (
+        f"{ranking.winner} is the best of {models}, with probability {chance}. The evidence for "
+        f"it over {rival} is {lead.grade} ({_factor(lead)})."
+    )
+
+
+def _trust(results: Results) -> str:
+    count, failed = len(results.tables["diagnostics"]), results.unconverged
+    if failed:
+        sentence = (
+            f"{len(failed)} of {counted(count, 'fit')} did not converge, and no conclusion rests "
+            f"on {'them' if len(failed) > 1 else 'it'}: {listing(failed)}."
+        )
+    else:
+        fits = f"All {count} fits" if count > 1 else "The fit"
+        sentence = f"{fits} passed the checks of convergence."
+    if unreliable := list(results.without_evidence):
+        return f"{sentence} There is no reliable evidence for {listing(unreliable)}."
+    return sentence if failed else f"{sentence} Every estimate of evidence is reliable."
+
+
+def _side(pair: Pair) -> int:
+    """1 if the evidence favours the full model, -1 if the reduced one, and 0 if neither."""
+    if pair.margin is None or not pair.margin.telling:
+        return 0
+    return 1 if pair.margin.log_factor > 0 else -1
+
+
+def _weighing(pair: Pair) -> str:
+    if pair.margin is None:
+        return f"{pair.full} cannot be weighed against {pair.reduced} without reliable evidences."
+    if not _side(pair):
+        return (
+            f"The evidence hardly tells {pair.full} from {pair.reduced} ({_factor(pair.margin)})."
+        )
+    better, worse = (pair.full, pair.reduced)[:: _side(pair)]
+    return (
+        f"There is {pair.margin.grade} evidence for {better} over {worse} ({_factor(pair.margin)})."
+    )
+
+
+def _answer(results: Results, question: Question, found: list[Pair]) -> str:
+    pair, *others = found
+    verdict = {1: "Yes.", -1: "No.", 0: "Undecided."}[_side(pair)]
+    size = ""
+    weight = results.estimate(pair.full, question.parameter)
+    if weight is not None and weight["converged"]:
+        symbol, units = symbol_and_units(results.study.fitted[pair.full], question.parameter)
+        size = f"In {pair.full}, {question.parameter}, {symbol}, is {_interval(weight, units)}."
+        if _side(pair) > 0 and weight["hdi_high"] < 0:
+            verdict = "It matters, but its weight is negative."
+        elif _side(pair) > 0 and not _excludes_zero(weight):
+            verdict = "It matters, but in no clear direction for the group as a whole."
+    parts = [question.text, verdict, _weighing(pair), size]
+    if weighed := [other for other in others if other.margin]:
+        sides = [_side(other) for other in weighed]
+        parts.append(
+            f"Of {counted(len(sides), 'other pair')} of models with and without the term, the "
+            f"evidence is for it in {sides.count(1)} and against it in {sides.count(-1)}."
+        )
+    return " ".join(filter(None, parts))
+
+
+def _effects(results: Results) -> Iterator[str]:
+    for name, model in results.study.fitted.items():
+        if not any(parameter.by for parameter in model.parameters):
+            continue
+        if name in results.unconverged:
+            yield f"The effects in {name} are unknown, since its fit has not converged."
+            continue
+        rows = results.rows("parameters", model=name, level="effect")
+        clear = [
+            f"{row['term']} on {row['parameter']}, {_interval(row)}"
+            for _, row in rows[_excludes_zero(rows)].iterrows()
+        ]
+        twin = name + NO_EFFECTS
+        weighing = _weighing(Pair(name, twin, results.rankings[model.family].margin(name, twin)))
+        if not clear:
+            yield f"No effect in {name} has a 95% HDI that excludes zero. {weighing}"
+            continue
+        more = f"; and {len(clear) - MOST_EFFECTS} more" * (len(clear) > MOST_EFFECTS)
+        yield (
+            f"In {name}, the 95% HDI excludes zero for {len(clear)} of "
+            f"{counted(len(rows), 'effect')}, on the link scale: "
+            f"{'; '.join(clear[:MOST_EFFECTS])}{more}. {weighing}"
+        )
+
+
+def _recovery(results: Results) -> Iterator[str]:
+    sources = [model.name for model in results.study.generating_models.values()]
+    if not sources:
+        return
+    sentence = f"The data were simulated from {listing(sources)}."
+    rows = results.rows("parameters", converged=True).dropna(subset="generating")
+    if len(rows := rows[rows["model"].isin(sources)]):
+        inside = rows["generating"].between(rows["hdi_low"], rows["hdi_high"])
+        sentence += (
+            f" The 95% HDI holds the generating value for {inside.sum()} of "
+            f"{counted(len(rows), 'group-level estimate')}"
+        )
+        missed = [f"{r.parameter} in {r.model}" for r in rows[~inside].itertuples()]
+        sentence += f", and misses it for {listing(missed)}." if missed else "."
+    yield sentence
+
+
+def _claims(results: Results) -> Iterator[str]:
+    if (claims := results.rows("claims")).empty:
+        return
+    verdicts = claims["agrees"]
+    sentence = (
+        f"Of {counted(len(claims), 'published result')}, these data bear out {verdicts.sum()} "
+        f"and do not bear out {(~verdicts).sum()}"
+    )
+    sentence += f", with no verdict on {verdicts.isna().sum()}." if verdicts.isna().any() else "."
+    if results.study.data.simulated:
+        sentence += (
+            " Simulated data can neither reproduce nor refute the paper: agreement shows only "
+            "that the analysis finds what the simulation put in."
+        )
+    yield sentence

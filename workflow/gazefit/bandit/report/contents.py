@@ -1,0 +1,125 @@
+"""The sections of a report, in order."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from gazefit.bandit.data.describe import summarise
+from gazefit.bandit.findings.questions import QUESTIONS, pairs
+from gazefit.bandit.findings.results import Results
+from gazefit.bandit.report import cautions
+from gazefit.bandit.report.conclusions import comparison_sentence, conclusions
+from gazefit.bandit.report.methods import methods, provenance
+from gazefit.bandit.trials import Trials
+from gazefit.output.claims import AGREES_MEANS
+from gazefit.output.content import Picture, Report, Section, Table
+from gazefit.reading.labels import listing
+
+PAPER_FIGURES = ("figure-1C", "figure-2", "figure-3", "figure-4")
+ESTIMATE = ["mean", "sd", "hdi_low", "hdi_high", "generating", "ess_bulk", "r_hat", "converged"]
+REPLICA = (
+    "These data are simulated, so they cannot reproduce the paper, whose numbers describe real "
+    "people. A result that they do not bear out is shown as such. A generating value is given "
+    "only for the model that generated the data, since a parameter means something else in any "
+    "other model."
+)
+
+Block = str | Picture | Table
+
+
+@dataclass(frozen=True)
+class Contents:
+    results: Results
+    trials: Trials
+    figures: Collection[str]
+    """The names of those that were drawn."""
+
+    def report(self, name: str) -> Report:
+        results, trials = self.results, self.trials
+        paper = self._pictures(*PAPER_FIGURES)
+        skipped = list(cautions.skipped(results, trials))
+        absent = [n.removeprefix("figure-") for n in PAPER_FIGURES if n not in self.figures]
+        if results.follows_paper and absent:
+            skipped.append(f"The paper's figures without data or models here: {listing(absent)}.")
+        return Report(
+            title=results.study.title or name,
+            simulated=trials.simulated,
+            conclusions=conclusions(results),
+            warnings=list(cautions.warnings(results)),
+            skipped=skipped,
+            sections=[
+                Section("The figures of Stojić et al. (2020), from these data", paper),
+                Section("Published results", list(self._claims())),
+                Section("Model comparison", list(self._comparisons())),
+                Section("Effects", list(self._effects())),
+                Section("Parameters", list(self._parameters())),
+                Section("Behaviour", list(self._behaviour())),
+                Section("Diagnostics", list(self._diagnostics())),
+                Section("Data", list(self._data())),
+            ],
+            methods=list(methods(results, trials)),
+            provenance=provenance(name, results, trials),
+        )
+
+    def _pictures(self, *names: str) -> list[Picture]:
+        return [Picture(name) for name in names if name in self.figures]
+
+    def _estimates(self, caption: str, level: str, *labels: str) -> Iterator[Table]:
+        rows = self.results.rows("parameters", level=level)
+        if len(rows):
+            shown = rows.filter(["model", "parameter", *labels, *ESTIMATE])
+            yield Table(caption, shown.dropna(axis=1, how="all"), "parameters")
+
+    def _claims(self) -> Iterator[Block]:
+        if len(claims := self.results.rows("claims")):
+            yield from [REPLICA] * self.trials.simulated
+            yield AGREES_MEANS
+            yield Table("Published results beside ours.", claims, "claims", folded=False)
+
+    def _comparisons(self) -> Iterator[Block]:
+        results = self.results
+        for name in results.rankings:
+            yield comparison_sentence(results, name)
+            yield from self._pictures(f"evidence-{name}")
+        evidence = results.tables["evidence"]
+        contested = evidence["comparison"].map(lambda name: results.rankings[name].has_rivals)
+        shown = evidence.assign(probability=evidence["probability"].where(contested))
+        shown = shown if shown["note"].any() else shown.drop(columns="note")
+        yield Table("Log evidence and posterior probability.", shown, "evidence")
+        nested = [
+            {"question": question.text, "with": pair.full, "without": pair.reduced}
+            | {"log_Bayes_factor": pair.margin and pair.margin.log_factor}
+            | {"mcse": pair.margin and pair.margin.error, "reliable": bool(pair.margin)}
+            for question in QUESTIONS
+            for pair in pairs(results, question)
+        ]
+        if nested:
+            caption = "Models that differ in one term. A positive log Bayes factor favours it."
+            yield Table(caption, pd.DataFrame(nested))
+        yield from self._pictures("choice-probability")
+
+    def _effects(self) -> Iterator[Block]:
+        yield from self._pictures(*(f"effects-{name}" for name in self.results.study.fitted))
+        yield from self._estimates("Effects on parameters, on the link scale.", "effect", "term")
+
+    def _parameters(self) -> Iterator[Block]:
+        study = self.results.study
+        caption = f"Group-level values, in reward units. The CSV file also has each {study.unit}'s."
+        yield from self._estimates(caption, "group")
+        yield from self._estimates("Parameters of your own Stan programs.", "stan", "term")
+        yield from self._pictures(*(f"posterior-{name}" for name in study.fitted))
+
+    def _behaviour(self) -> Iterator[Block]:
+        yield from self._pictures("rewards", "behaviour", "blocks", "regressions")
+        if len(rows := self.results.rows("regressions")):
+            yield Table("Mixed-effects regressions on block means.", rows, "regressions")
+
+    def _diagnostics(self) -> Iterator[Block]:
+        caption = "The worst figures of each fit, over all its parameters."
+        yield Table(caption, self.results.tables["diagnostics"], "diagnostics")
+
+    def _data(self) -> Iterator[Block]:
+        facts = pd.DataFrame(summarise(self.trials).items(), columns=["what", "read"])
+        yield Table("The trials that were analysed.", facts)
+        yield from self.trials.notes
