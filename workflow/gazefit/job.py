@@ -5,17 +5,16 @@ plain values. Whatever it logs goes to the terminal and to the rule's log file.
 """
 
 import importlib
-import json
 import logging
 import sys
 from pathlib import Path
 
 from gazefit.errors import GazefitError
+from gazefit.files import read_json
 from gazefit.layout import Layout
 
 
-def main(target: str, code_hash: str, folder: str, spec: str, log: str, threads: str) -> int:
-    """`code_hash` is there for Snakemake, which reruns a job whose arguments have changed."""
+def main(target: str, folder: str, spec_file: str, log: str, threads: str) -> int:
     logger = logging.getLogger("gazefit")
     logger.setLevel(logging.INFO)
     logger.propagate = False
@@ -26,7 +25,7 @@ def main(target: str, code_hash: str, folder: str, spec: str, log: str, threads:
     module, function = target.split(":")
     try:
         job = getattr(importlib.import_module(f"gazefit.{module}"), function)
-        job(Layout(Path(folder)), json.loads(spec), int(threads))
+        job(Layout(Path(folder)), read_json(Path(spec_file)), int(threads))
     except (GazefitError, OSError) as error:
         logger.error("Error: %s", error)
         return 1

@@ -1,5 +1,6 @@
 """Answers the questions that Snakemake's rules ask: which studies, inputs, arguments, resources."""
 
+import hashlib
 import json
 import re
 import shlex
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gazefit.errors import GazefitError
+from gazefit.files import write_text
 from gazefit.layout import Layout
 from gazefit.pipeline.hashes import code_hash
 from gazefit.pipeline.job import Job
@@ -20,6 +22,7 @@ COMMAND = (
     "-m gazefit.job {params.call:q} {log:q} {threads}"
 )
 MOST_THREADS = 4
+SPECS = Path(".snakemake/gazefit")
 
 Describe = Callable[..., Job]
 """Called with the study file, its layout, and the rule's wildcards but for `study`."""
@@ -29,7 +32,6 @@ class Plan:
     def __init__(self, config: dict[str, Any], cores: Callable[[], int | None]) -> None:
         self.root = Path(config.get("results", "results"))
         self.layout = Layout(self.root / "{study}")
-        self.index = self.root / "index.html"
         self._cores = cores
         self._jobs: dict[tuple, Job] = {}
         self._groups: dict[str, list[str]] = {}
@@ -74,7 +76,7 @@ class Plan:
 
         def arguments(wildcards: Any) -> list[str]:
             job = self._job(describe, wildcards)
-            return job_arguments(job, self.root / wildcards.study)
+            return [job.target, str(self.root / wildcards.study), str(_spec_file(job))]
 
         return arguments
 
@@ -86,9 +88,14 @@ class Plan:
         return share
 
 
-def job_arguments(job: Job, folder: Path) -> list[str]:
+def _spec_file(job: Job) -> Path:
+    """The job's slice of the config, in a file named after it and after the job's code."""
+    text = json.dumps(job.spec)
     code = code_hash(job.target.partition(":")[0], job.files)
-    return [job.target, code, str(folder), json.dumps(job.spec)]
+    path = SPECS / f"{code}-{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
+    if not path.exists():
+        write_text(text, path)
+    return path
 
 
 def any_of(names: Iterable[str]) -> str:
