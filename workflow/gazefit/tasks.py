@@ -23,6 +23,9 @@ class Task:
 
 TASKS = {
     "bandit": Task("gazefit.bandit.study:BanditStudy", "gazefit.bandit.check:check"),
+    "value_choice": Task(
+        "gazefit.value_choice.config:ValueChoiceStudy", "gazefit.value_choice.check:check"
+    ),
 }
 
 
