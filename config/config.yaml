@@ -1,10 +1,10 @@
 # Which studies run. Each is a bundled study's name (see studies/) or the path of a study file.
 
 # `snakemake --cores N`: simulated, so no network is needed.
-studies: [stojic2020]
+studies: [stojic2020, fromer2022_study1_simulated, fromer2022_study2_simulated]
 
 # `snakemake --cores N public`: real data, downloaded to $GAZEFIT_DATA (default data/downloads).
-public: [gershman2018, speekenbrink2015, hayes2025]
+public: [gershman2018, speekenbrink2015, hayes2025, fromer2022_study1, fromer2022_study2]
 
 # `snakemake --cores N large`: real data of 965 participants.
 large: [bahrami2020]

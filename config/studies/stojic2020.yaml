@@ -72,7 +72,7 @@ models:
   - AF-uPE-Unc
   - AF-uPE-Val
 define:
-  AF-Full: {extends: AF-Full, description: Gaze on the outcome from all four predictors, controls: [game_type]}
+  AF-Full: {extends: AF-Full, controls: [game_type]}
 
 comparisons:
   learning_and_choice: [KF-SM, KF-UCB, KFL-SM, KFL-UCB] # Fig. 2B

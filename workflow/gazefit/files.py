@@ -49,6 +49,16 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
         safe.to_csv(scratch, index=False, float_format="%.10g", lineterminator="\n")
 
 
+def read_written_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
+    """The inverse of `write_table`. Labels in `text_columns`, such as 007 and NA, stay text."""
+    import pandas as pd
+
+    table = pd.read_csv(path, converters=dict.fromkeys(text_columns, str))
+    for column in table.select_dtypes("string"):
+        table[column] = table[column].str.replace(r"^'(?=[=+\-@\t\r])", "", regex=True)
+    return table
+
+
 def keep(content: Any, path: Path) -> None:
     """Save Python objects for the later jobs of a run. Not for stored results."""
     with published(path) as scratch:

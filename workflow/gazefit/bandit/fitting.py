@@ -1,9 +1,11 @@
 """From a model and trials to a stored fit. The workflow and the Python API both come here."""
 
+import hashlib
 import logging
 from dataclasses import asdict
 from functools import partial
 
+import numpy as np
 import xarray as xr
 
 from gazefit.bandit.models.bound import Bound, bind, posterior_beliefs
@@ -50,6 +52,7 @@ def fit_model(
     config = {"model": model.essence(), **settings.model_dump(mode="json")}
     tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
     tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
+    tree.attrs["observations"] = observations(model, trials, settings)
     if problems or refusal:
         tree.attrs["no_evidence"] = refusal or f"Not converged: {'; '.join(problems)}."
         log.warning("No evidence. %s", tree.attrs["no_evidence"])
@@ -58,6 +61,17 @@ def fit_model(
         tree.attrs |= asdict(evidence)
         log.info("Log evidence %.2f ± %.2f.", evidence.log_evidence, evidence.mcse)
     return tree
+
+
+def observations(model: Model, trials: Trials, settings: ModelSettings) -> str:
+    """A fingerprint of what the model predicts. Only evidences that share it can be compared."""
+    predicted, limit = {
+        "choice": (trials.choice, None),
+        "relative_fixation": (trials.gaze, settings.smallest_gaze_share),
+        "absolute_fixation": (trials.feedback_gaze, settings.feedback_gaze_bound),
+    }[model.family]
+    content = np.asarray(predicted).tobytes() + repr(limit).encode()
+    return f"{model.family}:{hashlib.sha256(content).hexdigest()[:16]}"
 
 
 def stored_model(fit: xr.DataTree) -> tuple[Model, ModelSettings]:

@@ -116,7 +116,7 @@ def resolve_model(name: str, defined: dict[str, ModelEntry] | None = None) -> Mo
         settings |= entry.model_dump(exclude_none=True, exclude={"extends", "parameters"})
         for parameter, change in entry.parameters.items():
             changes[parameter] = changes.get(parameter, {}) | change.changes()
-    if lineage[0].extends and not lineage[0].description:
+    if lineage[0].extends not in (None, name) and not lineage[0].description:
         settings["description"] = f"A variant of {lineage[0].extends}"
     model = Model(name=name, **settings)
     try:
