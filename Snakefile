@@ -20,4 +20,6 @@ rule all:
 include: "workflow/rules/targets.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/bandit_fits.smk"
+include: "workflow/rules/bandit_checks.smk"
 include: "workflow/rules/bandit_results.smk"
+include: "workflow/rules/value_choice.smk"

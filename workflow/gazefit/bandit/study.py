@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from gazefit.bandit.checks.config import Checks
 from gazefit.bandit.data.config import BanditData, TrialSettings
 from gazefit.bandit.models.catalogue import Model, ModelEntry, resolve_model
 from gazefit.bandit.models.settings import ModelSettings
@@ -57,6 +58,8 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
     """Mixed-effects regressions on block means, by name. `null` drops an inherited one."""
     published: Published = Published()
     """A paper's results, for `claims.csv`."""
+    checks: Checks = Checks()
+    """Recovery, calibration and other checks that refit the models."""
 
     def anchored(self, folder: Path) -> Self:
         define = {
