@@ -24,6 +24,7 @@ _FORMATS = {
     "max_r_hat": ".3f",
     "min_ess_bulk": ".0f",
     "min_ess_tail": ".0f",
+    "published": "g",
     "r_hat": ".3f",
     "seconds": ".1f",
 }

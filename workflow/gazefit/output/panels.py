@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from gazefit.output.style import BLUE, GREY, INK, colour
 
+_MANY_UNITS = 200
+
 
 def title(axes: Axes, letter: str, text: str = "") -> None:
     axes.set_title(f"{letter}  {text}".strip())
@@ -68,7 +70,8 @@ def posterior(
     if units is not None:
         values = np.asarray(units, float)
         jitter = np.arange(values.size) * 0.618034 % 1  # evenly spread, with no random numbers
-        axes.plot(values, -0.17 - 0.12 * jitter, "o", color=color, alpha=0.5, ms=2.5, mew=0)
+        size = 2.5 if values.size <= _MANY_UNITS else 1.2
+        axes.plot(values, -0.17 - 0.12 * jitter, "o", color=color, alpha=0.5, ms=size, mew=0)
     if generating is not None:
         axes.axvline(generating, color=INK, linewidth=0.9, linestyle="--", label="generating value")
     axes.set_ylim(-0.15 if units is None else -0.35, 1.05)

@@ -75,7 +75,7 @@ def _picture(picture: Picture, layout: Layout) -> dict[str, Any]:
         inches = original.width / original.info["dpi"][0]
         image = original.convert("RGB")
     image.thumbnail((_PICTURE_WIDTH, image.height))
-    image.save(encoded, "png")
+    image.quantize(dither=Image.Dither.NONE, method=Image.Quantize.MAXCOVERAGE).save(encoded, "png")
     return {
         "kind": "picture",
         "caption": caption.read_text(encoding="utf-8").strip(),

@@ -1,6 +1,7 @@
 """Figures of the data themselves."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -15,9 +16,9 @@ from gazefit.output.style import BLUE, GREY, Plate, colour
 ERROR_BARS = "Error bars are standard errors over participants."
 
 
-def _density(axes: Axes, curve: pd.DataFrame, per: str, **line: object) -> None:
+def _density(axes: Axes, curve: pd.DataFrame, per: str, **line: Any) -> None:
     smoothed = curve["smoothed"].iloc[0]
-    axes.plot(curve["x"], curve["density"], "-" if smoothed else "o:", **line)  # type: ignore[arg-type]
+    axes.plot(curve["x"], curve["density"], "-" if smoothed else "o:", **line)
     axes.set_ylabel(f"Density (per {per})" if smoothed else "Share")
 
 
@@ -75,8 +76,10 @@ def rank_panel(results: Results) -> Panel | None:
         legend_beside(axes)
 
     what = " and of ".join(measures)
-    caption = f"Share of {what} by the option's rank, in the first and last block. {ERROR_BARS}"
-    return Panel("Learning", caption, draw)
+    caption = f"Share of {what} by the option's rank, in the first and last block."
+    if "gaze" in measures and not (results.study.design or results.study.option_means):
+        caption += " Gaze counts only in games whose choices reveal the rank of every option."
+    return Panel("Learning", caption, draw, ERROR_BARS)
 
 
 def gaze_density_panel(results: Results, measure: str) -> Panel | None:
@@ -96,11 +99,15 @@ def gaze_density_panel(results: Results, measure: str) -> Panel | None:
 
 
 def _by_block(axes: Axes, means: pd.DataFrame) -> None:
-    for index, (kind, rows) in enumerate(means.groupby("game_type")):
+    kinds = means.groupby("game_type")
+    for index, (kind, rows) in enumerate(kinds):
+        rows = rows.assign(block=rows["block"] + 0.08 * (index - (len(kinds) - 1) / 2))
         _mean_line(
             axes, rows, "block", "osD^"[index % 4] + "-", colour(index), wrapped(str(kind), 12, 2)
         )
-    axes.set(xlabel="Block of the game", ylabel=wrapped(MEASURES[means["measure"].iloc[0]], 22))
+    axes.set(
+        xlabel="Block of the game", ylabel=MEASURES[means["measure"].iloc[0]].replace(" (", "\n(")
+    )
 
 
 def block_panel(results: Results, measure: str) -> Panel | None:
@@ -114,7 +121,7 @@ def block_panel(results: Results, measure: str) -> Panel | None:
             legend_beside(axes, "Game")
 
     what = MEASURES[measure].removesuffix(" (s)")
-    return Panel("Over a game", f"{what}, by block. {ERROR_BARS}", draw)
+    return Panel("Over a game", f"{what}, by block.", draw, ERROR_BARS)
 
 
 def block_plates(results: Results) -> Iterator[Plate]:

@@ -16,6 +16,10 @@ from gazefit.output.style import BLUE, GREY, INK, VERMILION, Plate, colour, new_
 MOST_LINES = 5
 BASELINE = "Fixed"
 NAME_WIDTH = 30  # characters
+EVIDENCE_KEY = (
+    f"Evidences have bars of ± {ERRORS} Monte Carlo errors, often too small to see, and "
+    "probabilities assume equal prior odds."
+)
 
 
 def evidence_panel(results: Results, comparison: str) -> Panel | None:
@@ -40,7 +44,7 @@ def evidence_panel(results: Results, comparison: str) -> Panel | None:
         axes.set(xlabel="Log evidence less the highest (nats)", ylim=(len(names) - 0.5, -0.5))
         axes.locator_params(axis="x", nbins=5)
         verdicts = [probability(value) for value in ranked["probability"]]
-        verdicts += [NOT_CONVERGED if m in results.unconverged else "no evidence" for m in left_out]
+        verdicts += [NOT_CONVERGED if m in results.unconverged else "unreliable" for m in left_out]
         right = axes.secondary_yaxis("right")
         right.set_yticks(range(len(names)), verdicts)
         right.set_ylabel("Probability")
@@ -50,14 +54,11 @@ def evidence_panel(results: Results, comparison: str) -> Panel | None:
             for label in side.get_yticklabels()[len(ranked) :]:
                 label.set_color(VERMILION)
 
-    caption = (
-        f"Log evidence with ± {ERRORS} Monte Carlo errors, which may be too small to see, and "
-        "posterior probability under equal prior odds."
-    )
+    caption = f"Evidence in the comparison {comparison}."
     caption += " The error could change which model is first." * (ranking.winner is None)
-    caption += " The probabilities leave out the models in red." * bool(left_out)
-    caption += " * The model that generated the data." * bool({*sources} & {*names})
-    return Panel("Model evidence", caption, draw)
+    caption += " The probabilities leave out the models in orange." * bool(left_out)
+    caption += " The model marked * generated the data." * bool({*sources} & {*names})
+    return Panel("Model evidence", caption, draw, EVIDENCE_KEY)
 
 
 def evidence_plates(results: Results) -> Iterator[Plate]:
@@ -67,7 +68,7 @@ def evidence_plates(results: Results) -> Iterator[Plate]:
             figure = new_figure(0.85 + len(members) * (0.2 + 0.12 * lines))
             panel.draw(axes := figure.add_subplot())
             axes.set_title(wrapped(f"Evidence: {comparison}", 50))
-            yield Plate(f"evidence-{comparison}", f"{comparison}. {panel.caption}", figure)
+            yield Plate(f"evidence-{comparison}", f"{panel.caption} {panel.key}", figure)
 
 
 def prediction_panel(results: Results, models: Sequence[str], width: int = 14) -> Panel | None:
@@ -81,8 +82,8 @@ def prediction_panel(results: Results, models: Sequence[str], width: int = 14) -
     def draw(axes: Axes) -> None:
         for index, (name, rows) in enumerate(curves.items()):
             label = wrapped(name, width, 6) + f"\n({NOT_CONVERGED})" * (name in results.unconverged)
-            style = {"color": INK, "ls": ":"} if name == BASELINE else {"color": colour(index)}
-            axes.plot(rows["trial"], rows["rolling_mean"], label=label, lw=1.2, **style)
+            style, shade = (":", INK) if name == BASELINE else ("-", colour(index))
+            axes.plot(rows["trial"], rows["rolling_mean"], style, color=shade, label=label, lw=1.2)
         axes.plot(first["trial"], first["chance"], "--", color=GREY, lw=1, label="chance")
         axes.set(xlabel="Trial of the game", ylabel="Probability of the choice")
         whole_ticks(axes)

@@ -18,14 +18,23 @@ class Panel:
     title: str
     caption: str
     draw: Callable[[Axes], None]
+    key: str = ""
+    """What the marks mean. A figure says it once for all its panels."""
 
 
-def grid(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes]]:
-    """A figure of `count` axes, each as wide as if the figure had all its `columns`."""
+def grid(
+    count: int, columns: int, row_height: float, aligned: bool = True
+) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` axes, each as wide as if the figure had all its `columns`.
+
+    Axes that are not `aligned` leave no room for their neighbours' legends and labels.
+    """
     used, rows = min(count, columns), math.ceil(count / columns)
     figure = new_figure(rows * row_height, max(FULL_WIDTH * used / columns, FULL_WIDTH / 2))
     cells = figure.add_gridspec(rows, used)
-    return figure, [figure.add_subplot(cells[index]) for index in range(count)]
+    if aligned:
+        return figure, [figure.add_subplot(cells[index]) for index in range(count)]
+    return figure, [figure.add_subfigure(cells[index]).add_subplot() for index in range(count)]
 
 
 def compose(name: str, heading: str, panels: dict[str, Panel | None]) -> list[Plate]:
@@ -33,12 +42,14 @@ def compose(name: str, heading: str, panels: dict[str, Panel | None]) -> list[Pl
     present = {letter: panel for letter, panel in panels.items() if panel}
     if not present:
         return []
-    figure, cells = grid(len(present), 2, PANEL_HEIGHT)
+    figure, cells = grid(len(present), 2, PANEL_HEIGHT, aligned=False)
     captions = [heading]
     for axes, (letter, panel) in zip(cells, present.items(), strict=True):
         panel.draw(axes)
-        title(axes, letter, panel.title)
-        captions.append(f"({letter}) {panel.caption}")
+        lettered = len(panels) > 1
+        title(axes, letter * lettered, panel.title)
+        captions.append(f"({letter}) " * lettered + panel.caption)
+    captions += filter(None, dict.fromkeys(panel.key for panel in present.values()))
     if absent := [letter for letter in panels if letter not in present]:
         captions.append(f"Left out for want of their data or models: {', '.join(absent)}.")
     return [Plate(name, " ".join(captions), figure)]

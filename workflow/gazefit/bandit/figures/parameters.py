@@ -23,14 +23,17 @@ FAILED = " This fit has not converged: do not use these values."
 
 def _posterior_key(results: Results, rows: pd.DataFrame) -> str:
     """What the marks mean, for these rows of the table of parameters."""
-    key = "The curve is the group-level posterior, above its mean and 95% HDI."
+    key = "A shaded curve is a group-level posterior, above its mean and 95% HDI."
     if (units := rows[rows["level"] == "unit"])["term"].any():
         key += f" Dots are the posterior means of each {results.study.unit} in each condition."
     elif len(units):
         key += f" Dots are the posterior means of each {results.study.unit}."
-    if "generating" in rows and rows.loc[rows["level"] == "group", "generating"].notna().any():
-        key += " A dashed line marks the generating value."
-    return key + FAILED * (not rows["converged"].all())
+    return key
+
+
+def _remarks(rows: pd.DataFrame) -> str:
+    true = "generating" in rows and rows.loc[rows["level"] == "group", "generating"].notna().any()
+    return " Dashed: the generating value." * bool(true) + FAILED * (not rows["converged"].all())
 
 
 def posterior_panel(results: Results, model: str, parameter: str) -> Panel | None:
@@ -55,10 +58,11 @@ def posterior_panel(results: Results, model: str, parameter: str) -> Panel | Non
             color=BLUE if group["converged"] else GREY,
         )
         axes.set_xlabel(f"{symbol} ({units})" if units else symbol)
+        axes.set_ylabel("Posterior density")
 
     failed = f", {NOT_CONVERGED}" * (not group["converged"])
-    caption = f"{parameter} in {model}. {_posterior_key(results, rows)}"
-    return Panel(f"{symbol} in {model}{failed}", caption, draw)
+    caption = f"{parameter} in {model}.{_remarks(rows)}"
+    return Panel(f"{symbol} in {model}{failed}", caption, draw, _posterior_key(results, rows))
 
 
 def _head(figure: Figure, text: str, converged: bool) -> None:
@@ -88,7 +92,9 @@ def _hierarchy(results: Results, model: Model, rows: pd.DataFrame) -> tuple[Figu
             axes.set_axis_off()
             axes.text(0, 0.5, "All draws are equal.")
         axes.set_title(wrapped(name, 24, 2), fontsize=8, fontweight="normal")
-    return figure, _posterior_key(results, rows)
+        axes.set_ylabel("Density" if axes.get_subplotspec().is_first_col() else "")  # type: ignore[union-attr]
+        axes.xaxis.label.set_fontsize(8)
+    return figure, _posterior_key(results, rows) + _remarks(rows)
 
 
 def _own_program(results: Results, model: Model, rows: pd.DataFrame) -> tuple[Figure, str]:
@@ -101,7 +107,7 @@ def _forests(
     panels: list[tuple[str, str, pd.DataFrame]], reference: float | None = 0
 ) -> tuple[Figure, str]:
     """Stacked forest plots, each from a title, an axis label and rows with a `term`."""
-    shown = [(*texts, rows.head(MOST_INTERVALS)) for *texts, rows in panels[:MOST_PANELS]]
+    shown = [(top, label, rows.head(MOST_INTERVALS)) for top, label, rows in panels[:MOST_PANELS]]
     heights = [
         len(rows) * (0.19 + 0.12 * max(wrapped(t, LABEL_WIDTH).count("\n") for t in rows["term"]))
         for *_, rows in shown
@@ -127,8 +133,9 @@ def _forests(
 
 
 def effect_plates(results: Results) -> Iterator[Plate]:
-    for name, effects in results.rows("parameters", level="effect").groupby("model", sort=False):
-        links = {p.name: p.link for p in results.study.fitted[str(name)].parameters}
+    for name, model in results.with_effects.items():
+        effects = results.rows("parameters", model=name, level="effect")
+        links = {parameter.name: parameter.link for parameter in model.parameters}
         figure, caption = _forests(
             [
                 (str(on), f"Effect ({links[str(on).partition('[')[0]]} link scale)", rows)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gazefit.bandit.blocks import block_of, trial_measures
 from gazefit.bandit.study import BanditStudy
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 from gazefit.reading.labels import column_key, find_column, label_key
 
 MOST_GAME_TYPES = 4
@@ -92,7 +92,7 @@ def _block_means(who: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
 def _rank_shares(who: pd.DataFrame, trials: Trials, ranks: NDArray[np.float64]) -> pd.DataFrame:
     """The share of choices, and of gaze, that goes to each rank in each block."""
     known = ~np.isnan(ranks)
-    kinds = {"choices": (trials.chosen, (trials.choice != MISSED) & (known & trials.chosen).any(1))}
+    kinds = {"choices": (trials.chosen.astype(float), (known & trials.chosen).any(1))}
     if trials.gaze is not None:
         kinds["gaze"] = (trials.gaze, trials.gaze.any(1) & known.all(1))
     parts = []

@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from gazefit.bandit.findings.ranking import Ranking
+from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.study import BanditStudy
 
 
@@ -38,6 +39,12 @@ class Results:
         rows = self.rows("evidence", reliable=False)
         notes = dict(zip(rows["model"], rows["note"], strict=True))
         return {model: note for model, note in notes.items() if model not in self.unconverged}
+
+    @property
+    def with_effects(self) -> dict[str, Model]:
+        """The models with `by`, each of which has a twin without it."""
+        fitted = self.study.fitted.items()
+        return {name: model for name, model in fitted if any(p.by for p in model.parameters)}
 
     def estimate(self, fit: str, name: str) -> pd.Series | None:
         """A model's group-level value, a scalar of a user's program, or a regression's term."""

@@ -31,7 +31,7 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
         for name, rows in kept(layout.folder / Path(path)).items():
             if len(rows):
                 parts[name].append(rows)
-    fits = {name: dict(open_tree(layout.fit(name)).attrs) for name in study.fitted}
+    fits: dict[str, dict] = {name: open_tree(layout.fit(name)).attrs for name in study.fitted}
     parts["evidence"] = [
         evidence_table(comparison, [fits[name] for name in members])
         for comparison, members in study.ranked.items()

@@ -6,13 +6,14 @@ import pandas as pd
 
 from gazefit.bandit.figures.labels import OBSERVATIONS, symbol_and_units
 from gazefit.bandit.findings.questions import QUESTIONS, Pair, Question, pairs
-from gazefit.bandit.findings.ranking import Margin, Ranking
+from gazefit.bandit.findings.ranking import GRADES, Margin, Ranking
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.study import NO_EFFECTS
 from gazefit.output.cells import number, probability
 from gazefit.reading.labels import counted, listing
 
 MOST_EFFECTS = 6  # named in one conclusion
+CLEAREST = GRADES[max(GRADES)]
 
 
 def conclusions(results: Results) -> list[str]:
@@ -23,7 +24,7 @@ def conclusions(results: Results) -> list[str]:
         _trust(results),
         *(_answer(results, q, found) for q in QUESTIONS if (found := pairs(results, q))),
         *_effects(results),
-        *(comparison_sentence(results, name) for name in others),
+        *_further(results, others),
         *_recovery(results),
         *_claims(results),
     ]
@@ -58,6 +59,23 @@ def comparison_sentence(results: Results, comparison: str) -> str:
     if left_out:
         sentence += f" This leaves out {left_out}, which could not be ranked and may be better."
     return sentence
+
+
+def _further(results: Results, comparisons: list[str]) -> Iterator[str]:
+    """Comparisons with a clear outcome share one sentence; each of the rest gets its own."""
+    clear = {
+        name: f"{ranking.winner} in {name} ({probability(ranking.ranked['probability'].iloc[0])})"
+        for name in comparisons
+        if (ranking := results.rankings[name]).winner
+        and not ranking.left_out
+        and all(lead.grade == CLEAREST for lead in ranking.leads.values())
+    }
+    if clear:
+        yield (
+            f"Further comparisons give {CLEAREST} evidence for these models, with their "
+            f"probabilities: {listing(clear.values(), len(clear))}."
+        )
+    yield from (comparison_sentence(results, name) for name in comparisons if name not in clear)
 
 
 def _lead(ranking: Ranking) -> str:
@@ -122,6 +140,8 @@ def _weighing(pair: Pair) -> str:
 def _answer(results: Results, question: Question, found: list[Pair]) -> str:
     pair, *others = found
     verdict = {1: "Yes.", -1: "No.", 0: "Undecided."}[_side(pair)]
+    if _side(pair) and -_side(pair) in map(_side, others):
+        verdict = verdict.replace(".", " in the best of these models, but not in all of them.")
     size = ""
     weight = results.estimate(pair.full, question.parameter)
     if weight is not None and weight["converged"]:
@@ -142,9 +162,7 @@ def _answer(results: Results, question: Question, found: list[Pair]) -> str:
 
 
 def _effects(results: Results) -> Iterator[str]:
-    for name, model in results.study.fitted.items():
-        if not any(parameter.by for parameter in model.parameters):
-            continue
+    for name, model in results.with_effects.items():
         if name in results.unconverged:
             yield f"The effects in {name} are unknown, since its fit has not converged."
             continue
@@ -180,6 +198,13 @@ def _recovery(results: Results) -> Iterator[str]:
         )
         missed = [f"{r.parameter} in {r.model}" for r in rows[~inside].itertuples()]
         sentence += f", and misses it for {listing(missed)}." if missed else "."
+    chooser = results.study.generating_models["choice"].name
+    fitted = results.study.fitted
+    if others := {fitted[name].beliefs for name in sources if name in fitted} - {None, chooser}:
+        sentence += (
+            f" Simulated gaze followed the true beliefs of {chooser}, while the regressions use "
+            f"those fitted by {listing(sorted(map(str, others)))}, which can bias their slopes."
+        )
     yield sentence
 
 

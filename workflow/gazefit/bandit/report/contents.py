@@ -17,12 +17,16 @@ from gazefit.output.content import Picture, Report, Section, Table
 from gazefit.reading.labels import listing
 
 PAPER_FIGURES = ("figure-1C", "figure-2", "figure-3", "figure-4")
-ESTIMATE = ["mean", "sd", "hdi_low", "hdi_high", "generating", "ess_bulk", "r_hat", "converged"]
+ESTIMATE = ["mean", "sd", "hdi_low", "hdi_high", "generating"]
 REPLICA = (
     "These data are simulated, so they cannot reproduce the paper, whose numbers describe real "
     "people. A result that they do not bear out is shown as such. A generating value is given "
     "only for the model that generated the data, since a parameter means something else in any "
     "other model."
+)
+OTHER_DATA = (
+    "Published numbers belong to the paper's own data, design and units of reward. Other data need "
+    "not agree with them."
 )
 
 Block = str | Picture | Table
@@ -68,14 +72,19 @@ class Contents:
     def _estimates(self, caption: str, level: str, *labels: str) -> Iterator[Table]:
         rows = self.results.rows("parameters", level=level)
         if len(rows):
-            shown = rows.filter(["model", "parameter", *labels, *ESTIMATE])
+            shown = rows.filter(["model", "converged", "parameter", *labels, *ESTIMATE])
             yield Table(caption, shown.dropna(axis=1, how="all"), "parameters")
 
     def _claims(self) -> Iterator[Block]:
-        if len(claims := self.results.rows("claims")):
-            yield from [REPLICA] * self.trials.simulated
-            yield AGREES_MEANS
-            yield Table("Published results beside ours.", claims, "claims", folded=False)
+        if (claims := self.results.rows("claims")).empty:
+            return
+        yield REPLICA if self.trials.simulated else OTHER_DATA
+        yield AGREES_MEANS
+        names_model = claims["published"].map(lambda value: isinstance(value, str))
+        best = claims[names_model].drop(columns=["hdi_low", "hdi_high"])
+        for what, rows in {"rankings": best, "estimates": claims[~names_model]}.items():
+            if len(rows):
+                yield Table(f"Published {what} beside ours.", rows, "claims", folded=False)
 
     def _comparisons(self) -> Iterator[Block]:
         results = self.results
@@ -85,7 +94,7 @@ class Contents:
         evidence = results.tables["evidence"]
         contested = evidence["comparison"].map(lambda name: results.rankings[name].has_rivals)
         shown = evidence.assign(probability=evidence["probability"].where(contested))
-        shown = shown if shown["note"].any() else shown.drop(columns="note")
+        shown = shown.drop(columns="note")  # the warnings give these
         yield Table("Log evidence and posterior probability.", shown, "evidence")
         nested = [
             {"question": question.text, "with": pair.full, "without": pair.reduced}
@@ -117,7 +126,8 @@ class Contents:
 
     def _diagnostics(self) -> Iterator[Block]:
         caption = "The worst figures of each fit, over all its parameters."
-        yield Table(caption, self.results.tables["diagnostics"], "diagnostics")
+        rows = self.results.tables["diagnostics"].set_index(["model", "converged"]).reset_index()
+        yield Table(caption, rows, "diagnostics")
 
     def _data(self) -> Iterator[Block]:
         facts = pd.DataFrame(summarise(self.trials).items(), columns=["what", "read"])
