@@ -68,7 +68,8 @@ def play_game(model, trials, rows, p, laziness):
                 )
             elif model.learning == "k2":
                 step = p["meta_rate"] / 2 * (error**2 - noise - variance[k])
-                variance[k] = np.exp(np.log(variance[k]) + np.tanh(step)) + 1e-10 * scale**2
+                step /= 1 + p["meta_rate"] / 2 * (error**2 + noise + variance[k])
+                variance[k] = np.exp(np.log(variance[k]) + step) + 1e-10 * scale**2
                 gain = variance[k] / (variance[k] + noise)
             else:
                 gain = p.get("learning_rate", 0)

@@ -72,6 +72,9 @@ models:
   - AF-uPE-Unc
   - AF-uPE-Val
 define:
+  # Sixty trials say little about the bonus of one game, so its spread between games gets a
+  # narrower prior than the default, here and in the models that extend KF-UCB.
+  KF-UCB: {extends: KF-UCB, parameters: {uncertainty_bonus: {scale: "half_normal(0.5)"}}}
   AF-Full: {extends: AF-Full, controls: [game_type]}
 
 comparisons:

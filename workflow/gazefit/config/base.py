@@ -47,7 +47,7 @@ class Sampling(Section):
     """Warm-up iterations of each chain."""
     target_accept: float = Field(0.85, gt=0, lt=1)
     """Target acceptance rate; higher is slower and avoids divergences."""
-    retries: int = Field(3, ge=0, le=6)
+    retries: int = Field(4, ge=0, le=6)
     """Most reruns of a fit that fails its checks."""
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import platform
+import shutil
 import subprocess
 from importlib.metadata import version
 from pathlib import Path
@@ -26,6 +27,7 @@ def compile_library(code: str, name: str, bundled: bool) -> Path:
 
     def build(folder: Path) -> Path:
         log.info("Compiling %s. This takes about a minute, once on each kind of machine.", name)
+        shutil.copy(ADAPTER, folder)
         (folder / "program.stan").write_text(code, encoding="utf-8")
         _run([*stanc, "program.stan", "--o=program.hpp"], name, folder)
         _run([*compiler, "-I.", "-o", "program.so"], name, folder)
@@ -52,7 +54,7 @@ def _compiler_command(toolchain: Toolchain) -> list[str]:
     api = zip(("MAJOR", "MINOR", "PATCH"), version("bridgestan").split("."), strict=False)
     return [
         str(toolchain.compiler),
-        str(ADAPTER),
+        "adapter.cpp",
         *["-std=c++17", "-O2", NATIVE, "-fno-math-errno", "-w", "-pthread"],
         *["-shared", "-fPIC", "-fvisibility=hidden"],
         *["-D_REENTRANT", "-DSTAN_THREADS", "-DBOOST_DISABLE_ASSERTS", "-DNDEBUG"],

@@ -15,6 +15,12 @@ class Run:
     seed: int
     threads: int = 1
     max_depth: int = 10
+    stop_if_diverged: bool = False
+    """Lets a sampler raise `Diverged` at the first divergence after warm-up."""
+
+
+class Diverged(Exception):
+    pass
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Sampling with nutpie. Its private names are used here and nowhere else."""
 
+import contextlib
 import logging
 import time
 from typing import Any
 
 import numpy as np
 
-from gazefit.engine.draws import Draws, Run
+from gazefit.engine.draws import Diverged, Draws, Run
 from gazefit.engine.program import Program, StanData
 from gazefit.errors import GazefitError
 
@@ -17,8 +18,14 @@ SECONDS_BETWEEN_REPORTS = 15
 
 def sample_nutpie(program: Program, data: StanData, run: Run) -> Draws:
     import nutpie
+    import pyarrow
     from nutpie import _lib
     from nutpie.compile_stan import CompiledStanModel
+
+    progress: list[Any] = []
+
+    def note_progress(chains: list[Any]) -> None:
+        progress[:] = chains
 
     library = _lib.StanLibrary(str(program.library))
     model = _lib.StanModel(library, {}, {}, {}, run.seed, program.payload(data), None)
@@ -34,20 +41,20 @@ def sample_nutpie(program: Program, data: StanData, run: Run) -> Draws:
         store_unconstrained=True,
         return_raw_trace=True,
         progress_bar=False,
-        progress_callback=_Progress(),
+        progress_callback=note_progress,
         blocking=False,
     )
     try:
-        _, chains = sampler.wait().get_arrow_trace()
+        chains = [pyarrow.record_batch(c).slice(run.warmup) for c in _wait(sampler, progress, run)]
     except RuntimeError as error:
         raise GazefitError(f"Sampling {program.path.name} failed: {error}") from None
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Diverged):
         # nutpie's blocking call would return the unfinished chains as if they were a result.
         sampler.cancel()
         raise
 
     def statistic(name: str) -> Any:
-        columns = [chain.column(name) for chain in map(_after_warmup(run), chains)]
+        columns = [chain.column(name) for chain in chains]
         if name == "unconstrained_draw":
             return np.stack([c.flatten().to_numpy().reshape(run.draws, -1) for c in columns])
         return np.stack([column.to_numpy(zero_copy_only=False) for column in columns])
@@ -55,20 +62,14 @@ def sample_nutpie(program: Program, data: StanData, run: Run) -> Draws:
     return Draws(*map(statistic, ["unconstrained_draw", "logp", "diverging", "n_steps", "energy"]))
 
 
-def _after_warmup(run: Run) -> Any:
-    import pyarrow
-
-    return lambda chain: pyarrow.record_batch(chain).slice(run.warmup)
-
-
-class _Progress:
-    """Logs a line now and then, which reads well when several jobs share a terminal."""
-
-    def __init__(self) -> None:
-        self.last = time.monotonic()
-
-    def __call__(self, chains: list[Any]) -> None:
-        if time.monotonic() - self.last >= SECONDS_BETWEEN_REPORTS:
-            self.last = time.monotonic()
-            done = sum(chain.finished_draws for chain in chains)
-            log.info("Sampling: %d%%", 100 * done // sum(chain.total_draws for chain in chains))
+def _wait(sampler: Any, progress: list[Any], run: Run) -> list[Any]:
+    """Each chain's statistics. Logs a line now and then, which suits a shared terminal."""
+    reported = time.monotonic()
+    while True:
+        with contextlib.suppress(TimeoutError):
+            return sampler.wait(timeout=0.2).get_arrow_trace()[1]
+        if run.stop_if_diverged and any(chain.divergences for chain in progress):
+            raise Diverged
+        if time.monotonic() - reported >= SECONDS_BETWEEN_REPORTS:
+            reported, done = time.monotonic(), sum(chain.finished_draws for chain in progress)
+            log.info("Sampling: %d%%", 100 * done // (run.chains * (run.warmup + run.draws)))

@@ -11,10 +11,10 @@ import xarray as xr
 
 from gazefit.config.base import Inference
 from gazefit.engine.cmdstan import sample_cmdstan
-from gazefit.engine.draws import Draws, Run
+from gazefit.engine.draws import Diverged, Draws, Run
 from gazefit.engine.nuts import sample_nutpie
 from gazefit.engine.program import Array, Program, StanData
-from gazefit.inference.diagnostics import MAX_R_HAT, MIN_ESS, Diagnostics, convergence, worst
+from gazefit.inference.diagnostics import MIN_ESS, Diagnostics, convergence, worst
 from gazefit.seeds import derive_seed
 
 log = logging.getLogger(__name__)
@@ -79,26 +79,32 @@ def fit_program(
 
     asked = settings.sampling
     run = Run(asked.chains, asked.warmup, asked.draws, asked.target_accept, 0, threads)
-    attempt = 1
-    while True:
-        run = replace(run, seed=derive_seed(settings.seed, name, attempt))
-        draws = sample(program, data, run)
+    for attempt in range(1, asked.retries + 2):
+        is_last = attempt > asked.retries
+        run = replace(
+            run, seed=derive_seed(settings.seed, name, attempt), stop_if_diverged=not is_last
+        )
+        try:
+            draws = sample(program, data, run)
+            if draws.diverging.any() and not is_last:
+                raise Diverged  # nothing may depend on whether the sampler noticed in time
+        except Diverged:
+            run = replace(run, target_accept=1 - (1 - run.target_accept) / 4)
+            log.info(
+                "A transition diverged. Trying again with a target acceptance of %.4g.",
+                run.target_accept,
+            )
+            continue
         posterior = label(variables_at(program, data, draws))
         figures = convergence(posterior.drop_vars(ungated, errors="ignore"))
         seconds = time.perf_counter() - started
         diagnostics = worst(figures, int(draws.diverging.sum()), seconds, attempt)
-        if diagnostics.converged or attempt > asked.retries:
+        if diagnostics.converged or is_last:
             break
-        run = _safer(run, diagnostics, MOST_DRAWS * asked.draws)
-        log.info(
-            "%s. Trying again with %d draws and a target acceptance of %.3g.",
-            "; ".join(diagnostics.problems),
-            run.draws,
-            run.target_accept,
-        )
+        run = _longer(run, diagnostics, MOST_DRAWS * asked.draws)
+        log.info("%s. Trying again with %d draws.", "; ".join(diagnostics.problems), run.draws)
         if refine is not None:
             data = refine(data, draws)
-        attempt += 1
     if diagnostics.converged:
         log.info("Converged in %.0f s.", seconds)
     else:
@@ -113,16 +119,8 @@ def variables_at(program: Program, data: StanData, draws: Draws) -> dict[str, Ar
     return {name: v.reshape(chains, length, *v.shape[1:]) for name, v in found.items()}
 
 
-def _safer(run: Run, failed: Diagnostics, most_draws: int) -> Run:
-    """Smaller steps against divergences; longer chains against poor mixing."""
+def _longer(run: Run, failed: Diagnostics, most_draws: int) -> Run:
     ess = min(failed.min_ess_bulk, failed.min_ess_tail)
-    longer = 1.0
-    if not (failed.max_r_hat <= MAX_R_HAT and ess >= MIN_ESS):
-        longer = min(max(1.5 * MIN_ESS / ess, 2), 4) if ess > 0 else 2
-    rejection = 1 - run.target_accept
-    return replace(
-        run,
-        warmup=run.warmup * 3 // 2,
-        draws=min(math.ceil(run.draws * longer), most_draws),
-        target_accept=1 - rejection / 4 if failed.divergences else run.target_accept,
-    )
+    factor = min(max(1.5 * MIN_ESS / ess, 2), 4) if ess > 0 else 2
+    draws = min(math.ceil(run.draws * factor), most_draws)
+    return replace(run, warmup=run.warmup * 3 // 2, draws=draws)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -10,8 +11,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from gazefit.bundle import ROOT
+from gazefit.engine.cache import cache_folder
 from gazefit.errors import GazefitError
 from gazefit.files import write_text
+from gazefit.reading.config import data_folder
 from gazefit.tasks import StudyFile
 
 
@@ -22,7 +25,10 @@ def run_workflow(
     out = out.absolute()
     state = out / ".snakemake"
     state.mkdir(parents=True, exist_ok=True)
-    data = Path(os.environ.get("GAZEFIT_DATA") or "data/downloads").absolute()
+    environment = os.environ | {
+        "GAZEFIT_DATA": str(data_folder()),
+        "GAZEFIT_CACHE": str(cache_folder()),
+    }
     command = [
         *[sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")],
         *["--workflow-profile", str(ROOT / "workflow/profiles/default")],
@@ -34,13 +40,22 @@ def run_workflow(
         with FileLock(state / "gazefit.lock", timeout=0):
             config = {"studies": [str(study.path) for study in studies], "results": "."}
             write_text(json.dumps(config), state / "studies.json")
-            done = subprocess.run(command, cwd=out, env=os.environ | {"GAZEFIT_DATA": str(data)})
+            failed = _wait_for(subprocess.Popen(command, cwd=out, env=environment))
     except Timeout:
         raise GazefitError(
             f"Another run is writing to {out}. Wait for it, or choose another --out."
         ) from None
-    if done.returncode:
+    if failed:
         raise GazefitError(
             f"Some jobs failed: see the messages above, or the logs folders under {out}. "
             "Finished fits are kept, and the same command resumes."
         )
+
+
+def _wait_for(snakemake: subprocess.Popen) -> int:
+    try:
+        return snakemake.wait()
+    except KeyboardInterrupt:
+        snakemake.send_signal(signal.SIGINT)
+        snakemake.wait()  # it removes unfinished outputs
+        raise

@@ -17,6 +17,10 @@ MAX_BYTES = 2_000_000_000
 _WILDCARD = re.compile(r"(\*|\{\w+\})")
 
 
+def data_folder() -> Path:
+    return Path(os.environ.get("GAZEFIT_DATA") or "data/downloads").absolute()
+
+
 def file_checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -68,7 +72,7 @@ class Download(Section):
 
     @property
     def file(self) -> Path:
-        return Path(os.environ.get("GAZEFIT_DATA") or "data/downloads").absolute() / self.to
+        return data_folder() / self.to
 
 
 class TableSource(Section):
