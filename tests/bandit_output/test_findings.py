@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 from bandit_output.made_up import COLUMNS, MadeUp, lab_table
+from gazefit.bandit import plan
+from gazefit.bandit.study import BanditStudy
 
 SIMULATED = {
     "data": {
@@ -121,3 +123,12 @@ def test_rewards_of_few_values_are_counted(tmp_path):
     )
     wins = table.loc[table["choice"] == "A", "reward"].mean()
     assert rows[["x", "density"]].to_numpy() == pytest.approx(np.array([[0, 1 - wins], [1, wins]]))
+
+
+def test_the_jobs_see_the_models_that_were_fitted(tmp_path):
+    """A parameter that is only given a link stays fixed on its way through a job's arguments."""
+    entry = {"extends": "KF-SM", "parameters": {"laziness": {"link": "logit"}}}
+    made = MadeUp(tmp_path, {"models": ["Linked"], "define": {"Linked": entry}})
+    assert (
+        BanditStudy(**plan.report(made.file, made.layout).spec["study"]).fitted == made.study.fitted
+    )

@@ -11,9 +11,10 @@ from matplotlib.axes import Axes
 from gazefit.bandit.figures.labels import MEASURES, wrapped
 from gazefit.bandit.figures.panels import Panel, grid, legend_beside, whole_ticks
 from gazefit.bandit.findings.results import Results
-from gazefit.output.style import BLUE, GREY, Plate, colour
+from gazefit.output.style import BLUE, COLOURS, GREY, Plate, colour
 
 ERROR_BARS = "Error bars are standard errors over participants."
+MOST_LABELS = 36  # in a legend
 
 
 def _density(axes: Axes, curve: pd.DataFrame, per: str, **line: Any) -> None:
@@ -36,9 +37,10 @@ def reward_plates(results: Results, name: str, heading: str) -> Iterator[Plate]:
     key = "rank" if "rank" in densities else "option"
     series = sorted(densities[key].unique()) if key == "rank" else list(densities[key].unique())
     labels = [f"{one:g}" if key == "rank" else wrapped(one, 16, 1) for one in series]
-    shades = dict(
-        zip(series, mpl.colormaps["viridis"](np.linspace(0, 0.9, len(series))), strict=True)
-    )
+    palette = list(COLOURS)
+    if key == "rank" or len(series) > len(COLOURS):
+        palette = list(mpl.colormaps["viridis"](np.linspace(0, 0.9, len(series))))
+    shades = dict(zip(series, palette, strict=False))
     kinds = densities.groupby("game_type")
     figure, cells = grid(len(kinds), min(len(kinds), 2), 2.3)
     for axes, (kind, rows) in zip(cells, kinds, strict=True):
@@ -50,11 +52,11 @@ def reward_plates(results: Results, name: str, heading: str) -> Iterator[Plate]:
     cells[0].autoscale()
     cells[0].set_ylim(bottom=0)
     figure.legend(
-        [mpl.lines.Line2D([], [], color=shade) for shade in shades.values()][:36],
-        labels[:36],
+        [mpl.lines.Line2D([], [], color=shade) for shade in shades.values()][:MOST_LABELS],
+        labels[:MOST_LABELS],
         title=key.capitalize(),
         loc="outside right upper",
-        ncols=1 + (min(len(labels), 36) - 1) // 12,
+        ncols=1 + (min(len(labels), MOST_LABELS) - 1) // 12,
     )
     by = "the rank of the option's true mean, where 1 is the best" if key == "rank" else "option"
     yield Plate(name, f"{heading}Distribution of the rewards in the data, by {by}.", figure)

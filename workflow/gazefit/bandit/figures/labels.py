@@ -16,8 +16,8 @@ MEASURES = {
     "reward": "Reward (reward units)",
     "switching": "Switches (share of choices)",
     "gaze_seconds": "Gaze before the choice (s)",
-    "fixation_count": "Fixations per trial",
-    "options_fixated": "Options fixated per trial",
+    "fixation_count": "Fixations (per trial)",
+    "options_fixated": "Options fixated (per trial)",
     "feedback_gaze": "Gaze on the outcome (s)",
     "feedback_gaze_sd": "SD of gaze on the outcome (s)",
 }
