@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from gazefit.bandit.checks.requests import describe_requests
 from gazefit.bandit.data.describe import describe
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import build_hierarchy
@@ -26,7 +27,7 @@ def check(study: BanditStudy) -> str:
     lines = [describe(trials), f"{'Models':<16}{', '.join(study.fitted)}"]
     lines += [f"- {name} is skipped: it needs {need}." for name, need in study.skipped.items()]
     lines += [f"- {warning}" for warning in _check_models(study.fitted.values(), trials, study)]
-    return "\n".join(lines)
+    return "\n".join(lines + describe_requests(study))
 
 
 def _check_models(models: Iterable[Model], trials: Trials, study: BanditStudy) -> list[str]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from gazefit.bandit.checks.plan import CHECK_TABLES, check_files
 from gazefit.bandit.models.rules import RULE_FILES
 from gazefit.bandit.paths import regressions_file, summary_file, tables_file, trials_file
 from gazefit.bundle import STAN
@@ -11,7 +12,7 @@ from gazefit.tasks import StudyFile
 
 RULE_FUNCTIONS = [STAN / f"functions/{part}.stanfunctions" for part in RULE_FILES]
 REGRESSION = STAN / "regression.stan"
-OPTIONAL_TABLES = ["beliefs", "choice_probability", "regressions"]
+OPTIONAL_TABLES = ["beliefs", "choice_probability", "regressions", *CHECK_TABLES]
 
 
 def prepare(study: StudyFile, layout: Layout) -> Job:
@@ -68,6 +69,7 @@ def tables(study: StudyFile, layout: Layout) -> Job:
     config = study.config
     parts: list[Path] = [summary_file(layout, name) for name in config.fitted]
     parts += [regressions_file(layout)] if config.formulas else []
+    parts += check_files(config, layout)
     spec = {
         "study": _as_written(study),
         "parts": [path.relative_to(layout.folder).as_posix() for path in parts],

@@ -58,6 +58,8 @@ class Plate:
     name: str
     caption: str
     figure: Figure
+    simulated: bool = False
+    """Whether it shows simulated data even in a study of real data."""
 
 
 def new_figure(height: float, width: float = FULL_WIDTH) -> Figure:
@@ -76,13 +78,13 @@ def save_figures(plates: Iterable[Plate], layout: Layout, *, simulated: bool) ->
     names = []
     for plate in plates:
         _plain_log_ticks(plate.figure)
-        if simulated:
+        if stamped := simulated or plate.simulated:
             _stamp(plate.figure)
         for kind, metadata in (("pdf", {"CreationDate": None}), ("png", {})):
             with published(layout.figures / f"{plate.name}.{kind}") as scratch:
                 plate.figure.savefig(scratch, format=kind, metadata=metadata)
             plate.figure.set_layout_engine("none")  # laying out once halves the time
-        caption = f"{plate.caption} {SIMULATED_STAMP}." if simulated else plate.caption
+        caption = f"{plate.caption} {SIMULATED_STAMP}." if stamped else plate.caption
         write_text(caption + "\n", layout.figures / f"{plate.name}.txt")
         names.append(plate.name)
     return names

@@ -25,7 +25,8 @@ JOBS = "bandit.checks.jobs"
 CHECK_TABLES = [
     *["predictive", "predictive_curves", "loo", "prior_sensitivity"],
     *["parameter_recovery", "recovered_values", "model_recovery", "model_recovery_fits"],
-    *["calibration", "calibration_ranks", "design_analysis", "design_analysis_fits", "prior_width"],
+    *["calibration", "calibration_ranks", "calibration_curves"],
+    *["design_analysis", "design_analysis_fits", "prior_width"],
 ]
 
 
@@ -103,7 +104,9 @@ def assess(study: StudyFile, layout: Layout, check: str) -> Job:
         inputs = [refits_file(layout, *file) for file in spec["files"]]
     if check == "design_analysis":
         spec["true_model"] = true_model(config, request.refits[0].generating)
-        spec["sizes"] = {name: [d.participants, d.trials] for name, d in sized_designs(config).items()}
+        spec["sizes"] = {
+            name: [d.participants, d.trials] for name, d in sized_designs(config).items()
+        }
     return Job(f"{JOBS}.assess:assess", spec, inputs)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gazefit.bandit.checks import presentation as checks
 from gazefit.bandit.figures import behaviour, comparisons, parameters
 from gazefit.bandit.figures.behaviour import block_panel, gaze_density_panel, rank_panel
 from gazefit.bandit.figures.comparisons import BASELINE, evidence_panel, prediction_panel
@@ -19,6 +20,7 @@ def plates(results: Results) -> Iterator[Plate]:
     yield from parameters.posterior_plates(results)
     yield from parameters.effect_plates(results)
     yield from parameters.regression_plates(results)
+    yield from checks.plates(results.tables)
 
 
 def _data(results: Results) -> Iterator[Plate]:

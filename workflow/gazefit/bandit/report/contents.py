@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from gazefit.bandit.checks import presentation as checks
 from gazefit.bandit.data.describe import summarise
 from gazefit.bandit.findings.questions import QUESTIONS, pairs
 from gazefit.bandit.findings.results import Results
@@ -49,7 +50,7 @@ class Contents:
         return Report(
             title=results.study.title or name,
             simulated=trials.simulated,
-            conclusions=conclusions(results),
+            conclusions=conclusions(results) + checks.verdicts(results.tables),
             warnings=list(cautions.warnings(results)),
             skipped=skipped,
             sections=[
@@ -59,6 +60,7 @@ class Contents:
                 Section("Effects", list(self._effects())),
                 Section("Parameters", list(self._parameters())),
                 Section("Behaviour", list(self._behaviour())),
+                *checks.sections(results.tables),
                 Section("Diagnostics", list(self._diagnostics())),
                 Section("Data", list(self._data())),
             ],

@@ -1,0 +1,9 @@
+# What the design of Stojić et al. (2020) can recover: parameters, and the four models of Fig. 2B.
+extends: stojic2020
+title: Recovery on the design of Stojić et al. (2020)
+models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB]
+sampling: {chains: 2, warmup: 250, target_accept: 0.95, retries: 1}
+checks: # the two share their fits
+  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 6}
+  model_recovery: {comparison: choice, simulations: 6}
+  batch: 2

@@ -1,0 +1,48 @@
+"""The curves on which simulated and recorded behaviour are compared."""
+
+import numpy as np
+import pandas as pd
+
+from gazefit.bandit.blocks import block_of, trial_measures
+from gazefit.bandit.models.bound import Bound
+from gazefit.bandit.trials import MISSED, Trials
+
+POINTS = 10  # of a curve over the game
+SHARE_EDGES = np.linspace(0, 1, 11)
+DURATION_BINS = 12
+
+
+def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
+    """Those that `bound`'s family predicts, by name, in `trials` on its design."""
+    family, measures = bound.model.family, trial_measures(trials)
+    scored = np.isin(np.arange(len(trials)), bound.scored)
+    if family == "absolute_fixation":
+        seconds = measures["feedback_gaze"].where(scored)
+        edges = np.linspace(0, bound.settings.feedback_gaze_bound, DURATION_BINS + 1)
+        return {
+            "feedback_gaze": _over_game(trials, seconds.to_numpy()),
+            "feedback_gaze_distribution": _distribution(seconds.dropna().to_numpy(), edges),
+        }
+    found = {}
+    if family == "choice":
+        found = {n: _over_game(trials, measures[n].to_numpy()) for n in ("reward", "switching")}
+    if trials.gaze is not None:
+        both = trials.gaze.any(1) & (trials.choice != MISSED)
+        on_choice = np.where(both, (trials.gaze * trials.chosen).sum(1), np.nan)
+        found["gaze_on_choice"] = _over_game(trials, on_choice)
+        if family == "relative_fixation":
+            seen = (trials.gaze >= (bound.settings.smallest_gaze_share or 0)).sum(1)
+            found["options_fixated"] = _over_game(trials, np.where(scored, seen, np.nan))
+            found["gaze_distribution"] = _distribution(trials.gaze[scored].ravel(), SHARE_EDGES)
+    return found
+
+
+def _over_game(trials: Trials, values: np.ndarray) -> pd.Series:
+    """Means over equal parts of each game, indexed by their mean trial number."""
+    part = block_of(trials, POINTS)
+    table = pd.DataFrame({"trial": trials.step + 1, "value": values}).groupby(part).mean()
+    return table.set_index("trial")["value"]
+
+
+def _distribution(values: np.ndarray, edges: np.ndarray) -> pd.Series:
+    return pd.Series(np.histogram(values, edges)[0] / len(values), (edges[1:] + edges[:-1]) / 2)

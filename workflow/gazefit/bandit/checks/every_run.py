@@ -1,0 +1,58 @@
+"""One fitted model's predictive checks, cross-validation and sensitivity to its priors."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from gazefit.bandit.checks.behaviour import curves
+from gazefit.bandit.models.bound import Bound
+from gazefit.bandit.models.simulation import simulate
+from gazefit.inference.hierarchical_fit import BY_OBSERVATION
+from gazefit.inference.loo import pointwise_loo
+from gazefit.inference.posterior import group_draws, stored_draws
+from gazefit.inference.predictive import MISFIT_BELOW, compare_curve
+from gazefit.inference.sensitivity import sensitivity_table
+from gazefit.seeds import derive_seed
+
+REPLICATES = 200
+LIKELIHOOD_DRAWS = 1000
+
+
+def check_fit(bound: Bound, posterior: xr.Dataset) -> dict[str, pd.DataFrame]:
+    """This model's rows of each table, by the table's name. The fit must have converged."""
+    hierarchy = bound.stan.hierarchy
+    tables = _predictive(bound, posterior)
+    group, z = stored_draws(hierarchy, posterior, LIKELIHOOD_DRAWS)
+    log_lik, total, done = np.empty((len(bound.scored), len(group)), np.float32), [], 0
+    for chunk in bound.stan.generate("log_lik", BY_OBSERVATION, group, z):
+        log_lik[:, done : done + len(chunk)] = chunk.T
+        total.append(chunk.sum(1))
+        done += len(chunk)
+    # In the order of the trials, so that models can be paired.
+    tables["pointwise"] = pointwise_loo(log_lik).set_axis(bound.scored).sort_index()
+    every = np.vstack([*group_draws(posterior)])
+    sensitivity = sensitivity_table(hierarchy, every, group, np.concatenate(total))
+    symbols = {p.name: p.symbol for p in hierarchy.parameters}
+    sensitivity.insert(1, "symbol", sensitivity["parameter"].map(symbols))
+    tables["prior_sensitivity"] = sensitivity
+    for table in tables.values():
+        table.insert(0, "family", bound.model.family)
+        table.insert(1, "model", bound.model.name)
+    return tables
+
+
+def _predictive(bound: Bound, posterior: xr.Dataset) -> dict[str, pd.DataFrame]:
+    rng = np.random.default_rng(derive_seed(bound.settings.seed, bound.model.name, "predictive"))
+    group, z = stored_draws(bound.stan.hierarchy, posterior, REPLICATES)
+    replicated = [curves(bound, trials) for trials in simulate(bound, group, z, rng)]
+    points, tests = [], []
+    for name, observed in curves(bound, bound.trials).items():
+        curve, p_value = compare_curve(observed, np.array([found[name] for found in replicated]))
+        if len(curve):
+            curve.insert(0, "statistic", name)
+            points.append(curve)
+            tests.append((name, p_value, p_value >= MISFIT_BELOW))
+    return {
+        "predictive": pd.DataFrame(tests, columns=["statistic", "p_value", "agrees"]),
+        "predictive_curves": pd.concat(points or [pd.DataFrame()], ignore_index=True),
+    }

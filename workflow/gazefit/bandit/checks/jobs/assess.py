@@ -1,0 +1,25 @@
+"""Job: one check's tables."""
+
+from gazefit.bandit.checks.assessing import FROM_REFITS, every_run, joined, prior_width
+from gazefit.bandit.checks.config import EVERY_RUN, PRIOR_WIDTHS
+from gazefit.bandit.checks.paths import check_file, model_file, refits_file, widened_file
+from gazefit.files import keep, kept
+from gazefit.inference.store import open_tree
+from gazefit.layout import Layout
+
+
+def assess(layout: Layout, spec: dict, threads: int) -> None:
+    check, models = spec["check"], spec["models"]
+    if check == EVERY_RUN:
+        tables = every_run(joined(kept(model_file(layout, name)) for name in models))
+    elif check == "prior_width":
+        fits = {1.0: [dict(open_tree(layout.fit(name)).attrs) for name in models]}
+        for width, factor in PRIOR_WIDTHS.items():
+            fits[factor] = [kept(widened_file(layout, width, name)) for name in models]
+        tables = prior_width(spec["comparison"], fits)
+    else:
+        parts = joined(kept(refits_file(layout, *file)) for file in spec["files"])
+        # A batch may hold further simulations, for another check that shares it.
+        asked = {name: t[t["simulation"] <= spec["simulations"]] for name, t in parts.items()}
+        tables = {n: t.assign(simulated=True) for n, t in FROM_REFITS[check](asked, spec).items()}
+    keep({name: t.reset_index(drop=True) for name, t in tables.items()}, check_file(layout, check))

@@ -1,0 +1,19 @@
+"""Job: one model's part of the checks of every run. A fit that has not converged has none."""
+
+from gazefit.bandit.checks.every_run import check_fit
+from gazefit.bandit.checks.paths import model_file
+from gazefit.bandit.checks.stored import bind_stored
+from gazefit.bandit.fitting import stored_model
+from gazefit.files import keep
+from gazefit.inference.comparison import evidence_table
+from gazefit.inference.store import open_tree
+from gazefit.layout import Layout
+
+
+def check(layout: Layout, spec: dict, threads: int) -> None:
+    fit, tables = open_tree(layout.fit(spec["model"])), {}
+    if fit.attrs["converged"]:
+        bound = bind_stored(layout, *stored_model(fit))
+        tables = check_fit(bound, fit["posterior"].to_dataset())
+        tables["evidence"] = evidence_table(bound.model.family, [dict(fit.attrs)])
+    keep(tables, model_file(layout, spec["model"]))

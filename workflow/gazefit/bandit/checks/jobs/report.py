@@ -1,0 +1,32 @@
+"""Job: the tables, figures and report of one check alone."""
+
+import shutil
+
+from gazefit.bandit.checks.paths import check_file, own_layout
+from gazefit.bandit.checks.presentation import plates, sections, verdicts
+from gazefit.bandit.paths import trials_file
+from gazefit.files import kept
+from gazefit.layout import Layout
+from gazefit.output.content import Report
+from gazefit.output.report import write_report
+from gazefit.output.style import save_figures
+from gazefit.output.tables import write_results
+
+
+def report(layout: Layout, spec: dict, threads: int) -> None:
+    check, trials = spec["check"], kept(trials_file(layout))
+    tables, own = kept(check_file(layout, check)), own_layout(layout, check)
+    simulated = trials.simulated or "simulated" in tables[check]
+    if own.figures.exists():
+        shutil.rmtree(own.figures)  # it may hold figures of models that are no longer asked for
+    for name, table in tables.items():
+        write_results(table, own, name, simulated=simulated)
+    save_figures(plates(tables), own, simulated=simulated)
+    content = Report(
+        title=spec["title"],
+        simulated=simulated,
+        conclusions=verdicts(tables),
+        sections=sections(tables),
+        provenance={"Checksum (SHA-256)": trials.checksum, "Seed": spec["seed"]},
+    )
+    write_report(content, own)

@@ -1,0 +1,176 @@
+"""What the checks add to a study's figures and report. Any of their tables may be absent."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from matplotlib.figure import Figure
+
+from gazefit.bandit.checks import figures
+from gazefit.bandit.checks import verdicts as say
+from gazefit.bandit.checks.wording import FIGURES, Tables, present
+from gazefit.inference.calibration import FALSE_ALARMS, MOST_FAILED
+from gazefit.inference.predictive import MISFIT_BELOW
+from gazefit.inference.sensitivity import LEAST_INFORMATION, SENSITIVE
+from gazefit.output.content import Picture, Section, Table
+from gazefit.output.style import Plate
+
+Sentences = Callable[[Tables], Iterator[str]]
+LEFT_OUT = "Fits that have not converged, and your own Stan programs, are left out."
+TRUTH = (
+    "Data sets are simulated on the study's own design, for new units. The true group parameters "
+    "are drawn from the generating model's posterior or prior, as the table says."
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    """Of its main table, and of its figure."""
+    title: str
+    verdict: Sentences
+    draw: Callable[[Tables], Figure]
+    figure_caption: str
+    table_caption: str
+    method: str
+    details: Sequence[Sentences] = ()
+    hidden: Sequence[str] = ()
+    """Columns that only the CSV file shows."""
+
+
+CHECKS = [
+    Check(
+        "predictive",
+        "Posterior predictive checks",
+        say.predictive,
+        figures.predictive,
+        "Behaviour beside data simulated from the fitted models (means and 95% HDIs). Each row "
+        "shows one family's two models with the highest evidence, and its last.",
+        f"A curve agrees with the data unless its p-value is below {MISFIT_BELOW:g}.",
+        "Choice models play whole games from their own choices, with each unit's fitted parameters "
+        "and any recorded gaze. Where the data do not say what an option would have paid, it pays "
+        "one of its nearest recorded rewards in that game; an option never tried there pays a "
+        "first reward of some other option or game. Fixation regressions keep the recorded "
+        f"choices, and draw new gaze. {LEFT_OUT}",
+        hidden=["family"],
+    ),
+    Check(
+        "loo",
+        "Cross-validation",
+        say.loo,
+        figures.loo,
+        "PSIS-LOO, with one standard error of the paired difference, beside the log evidence. "
+        "A star marks a model with a high Pareto k in some trials.",
+        "PSIS-LOO beside the evidence. A high Pareto k makes a trial's estimate unreliable.",
+        "The held-out unit is one trial's choice or gaze, predicted from all other trials, later "
+        "ones of the same participant included. A held-out choice and its reward still enter the "
+        "beliefs on later trials. So this measures prediction one step ahead for known "
+        "participants, not for new games or people, and it is kinder to flexible models than the "
+        f"evidence is. Standard errors treat trials as independent. {LEFT_OUT}",
+        hidden=["family", "held_out", "observations", "se", "log_evidence"],
+    ),
+    Check(
+        "prior_sensitivity",
+        "Sensitivity to the priors",
+        say.uninformed,
+        figures.prior_sensitivity,
+        "Group-level parameters, with one dot for each model. Red ones are not informed by the "
+        "data. Dotted lines are the thresholds; values below 0.001 are drawn there.",
+        "Power-scaling, and the information that the data add to each prior.",
+        "ArviZ raises the group-level priors, or the likelihood, to a power near 1 and measures "
+        f"how far each posterior moves. The prior matters at {SENSITIVE:g} or more. A parameter is "
+        f"not informed if its posterior is within {LEAST_INFORMATION:g} nats of its prior. The "
+        f"sensitivity to the likelihood is noisy with many units, and decides nothing. {LEFT_OUT}",
+        details=[say.prior_details],
+        hidden=["family", "symbol"],
+    ),
+    Check(
+        "parameter_recovery",
+        "Parameter recovery",
+        say.parameter_recovery,
+        figures.parameter_recovery,
+        "Recovery from simulated data: units in blue, and group locations with their 95% HDIs in "
+        "red. Fits that did not converge are left out.",
+        "Recovery from simulated data, on the link scale, over the fits that converged.",
+        f"{TRUTH} Units are correlated within each data set. Group-level values are correlated "
+        "only when drawn from the prior, since otherwise they hardly vary.",
+    ),
+    Check(
+        "model_recovery",
+        "Model recovery",
+        say.model_recovery,
+        figures.model_recovery,
+        "The confusion matrix: how many simulated data sets each model won.",
+        "Wins on simulated data, with 95% HDIs of their rate. Strong wins have a Bayes factor of "
+        "10 or more over the runner-up.",
+        f"{TRUTH} A data set is undecided unless every model converged with a reliable evidence.",
+    ),
+    Check(
+        "calibration",
+        "Simulation-based calibration",
+        say.calibration,
+        figures.calibration,
+        "Ranks in simulated data, as each quantity's distribution function less the uniform one. "
+        "Black is the log likelihood, red fails the test, and grey is a pointwise 99% band.",
+        "Tests of uniform ranks in simulated data.",
+        "Parameters are drawn from the priors, and data from the model. If the fit is right, the "
+        "true value's rank among posterior draws is uniform. A model fails if any p-value, "
+        f"adjusted for the number of quantities, is below {FALSE_ALARMS:g}. Unconverged fits keep "
+        f"their ranks; if over {MOST_FAILED:.0%} of fits fail, the check is inconclusive.",
+    ),
+    Check(
+        "design_analysis",
+        "Design analysis",
+        say.design_analysis,
+        figures.design_analysis,
+        "Outcomes of simulated experiments by their size, with 95% HDIs.",
+        "Wins and detected effects in simulated experiments.",
+        "Experiments are simulated from the study file's true values. An effect is "
+        "detected if its 95% HDI excludes zero; detections of the rarer sign are counted apart. "
+        "A fit that fails counts as neither a win nor a detection.",
+    ),
+    Check(
+        "prior_width",
+        "The ranking under other priors",
+        say.prior_width,
+        figures.prior_width,
+        "Evidence under priors half and twice as wide, with Monte Carlo errors. Unreliable "
+        "estimates are left out.",
+        "Evidence by the width of the priors.",
+        "Every model is refitted with the priors of all its locations, scales and effects made "
+        "half and twice as wide. Fixation regressions keep their beliefs.",
+    ),
+]
+
+
+def _made(tables: Tables) -> list[Check]:
+    return [check for check in CHECKS if present(tables, check.name)]
+
+
+def _has_figure(check: Check, tables: Tables) -> bool:
+    """Recovery and calibration have nothing to draw if all their fits failed."""
+    rows = tables[check.name]
+    return "failed_fits" not in rows or bool((rows["parameter"] != "").any())
+
+
+def plates(tables: Tables) -> Iterator[Plate]:
+    for check in _made(tables):
+        if _has_figure(check, tables):
+            simulated = "simulated" in tables[check.name]
+            yield Plate(FIGURES + check.name, check.figure_caption, check.draw(tables), simulated)
+
+
+def verdicts(tables: Tables) -> list[str]:
+    """For the report's conclusions: one short paragraph for each check."""
+    return list(filter(None, (" ".join(check.verdict(tables)) for check in _made(tables))))
+
+
+def sections(tables: Tables) -> list[Section]:
+    found = []
+    for check in _made(tables):
+        said = [text for source in (check.verdict, *check.details) for text in source(tables)]
+        picture = [Picture(FIGURES + check.name)] if _has_figure(check, tables) else []
+        rows = tables[check.name].drop(columns=list(check.hidden))
+        rows = rows.loc[:, (rows.notna() & (rows.astype(str) != "")).any()]
+        table = Table(check.table_caption, rows, check.name)
+        found.append(Section(check.title, [*said, check.method, *picture, table]))
+    return found

@@ -1,0 +1,198 @@
+"""Each check's result in plain sentences."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from gazefit.bandit.checks.wording import STATISTICS, Tables, quantity
+from gazefit.bandit.figures.labels import OBSERVATIONS
+from gazefit.inference.calibration import FAILED, PASSED
+from gazefit.inference.selection import UNDECIDED
+from gazefit.inference.sensitivity import NOT_INFORMED, PRIOR_MATTERS
+from gazefit.reading.labels import counted, listing
+
+WELL_RECOVERED = 0.7  # correlation
+LOW_COVERAGE = 0.85
+OFTEN = 0.8  # share of simulations
+ALL = 1000  # items of a listing that must be complete
+
+
+def predictive(tables: Tables) -> Iterator[str]:
+    """Of the model with the best evidence in each family."""
+    best = tables["loo"].query("evidence_difference == 0").drop_duplicates("family")
+    parts = []
+    for family, model in zip(best["family"], best["model"], strict=True):
+        rows = tables["predictive"].query("model == @model")
+        missed = [STATISTICS[name][0] for name in rows["statistic"][~rows["agrees"]]]
+        result = f"fails to reproduce {listing(missed)}" if missed else "passes"
+        parts += [f"for {OBSERVATIONS[family]}, {model} {result}"] if len(rows) else []
+    if parts:
+        yield f"Predictive checks of the model with the highest evidence: {'; '.join(parts)}."
+
+
+def loo(tables: Tables) -> Iterator[str]:
+    parts = []
+    for family, rows in tables["loo"].groupby("family", sort=False):
+        first, favoured = rows.iloc[0], rows.query("evidence_difference == 0")
+        if len(rows) < 2 or favoured.empty:
+            continue
+        other = favoured.iloc[0]
+        if other["model"] == first["model"]:
+            result = f"also puts {first['model']} first"
+        elif -other["difference"] < 2 * other["difference_se"]:
+            result = f"does not separate {other['model']} from {first['model']}"
+        else:
+            result = f"prefers {first['model']}, where the evidence prefers {other['model']}"
+        if high := max(first["high_pareto_k"], other["high_pareto_k"]):
+            result += f", but its estimate is unreliable for {counted(high, 'trial')}"
+        parts.append(f"for {OBSERVATIONS[str(family)]} it {result}")
+    if parts:
+        yield f"Cross-validation beside the evidence: {'; '.join(parts)}."
+
+
+def _named(rows: pd.DataFrame, everywhere: pd.DataFrame) -> str:
+    """Each quantity once, with its symbol and the models in which it is so."""
+    keys, names = ["parameter", "level", "term"], []
+    having = everywhere.groupby(keys).size()
+    for (parameter, level, term), found in rows.groupby(keys, sort=False):
+        named = f"{parameter} ({found['symbol'].iloc[0]})" if level == "location" else parameter
+        in_all = len(found) == having[parameter, level, term] > 2
+        models = f"all {len(found)} models that have it" if in_all else listing(found["model"], ALL)
+        names.append(f"{quantity(named, level, term)} in {models}")
+    return "; ".join(names)
+
+
+def uninformed(tables: Tables) -> Iterator[str]:
+    table = tables["prior_sensitivity"]
+    rows = table[(table["diagnosis"] == NOT_INFORMED) & (table["level"] != "scale")]
+    if len(rows):
+        yield (
+            f"Not informed by the data: {_named(rows, table)}. Such an estimate only repeats its "
+            "prior, and should not be reported as a finding."
+        )
+    else:
+        yield "The data inform the group-level value of every parameter that was checked."
+
+
+def prior_details(tables: Tables) -> Iterator[str]:
+    table = tables["prior_sensitivity"]
+    is_scale = table["level"] == "scale"
+    if len(rows := table[(table["diagnosis"] == NOT_INFORMED) & is_scale]):
+        yield f"These spreads between units are not informed by the data: {_named(rows, table)}."
+    if len(rows := table[(table["diagnosis"] == PRIOR_MATTERS) & ~is_scale]):
+        yield f"Informed, but sensitive to the priors: {_named(rows, table)}."
+
+
+def _failures(first: pd.Series) -> str:
+    failed = first["failed_fits"]
+    return f" Of its {first['simulations']} fits, {failed} failed." if failed else ""
+
+
+def parameter_recovery(tables: Tables) -> Iterator[str]:
+    for model, rows in tables["parameter_recovery"].groupby("model", sort=False):
+        first = rows.iloc[0]
+        if first["failed_fits"] == first["simulations"]:
+            yield f"Parameter recovery of {model} has no result: no fit converged."
+            continue
+        units, parts = rows[rows["level"] == "unit"].dropna(subset="correlation"), []
+        good = units["correlation"] >= WELL_RECOVERED
+        for how, found in (("well", units[good]), ("poorly", units[~good])):
+            named = [f"{row.parameter} (r = {row.correlation:.2f})" for row in found.itertuples()]
+            if named:
+                parts.append(
+                    f"differences between units are recovered {how} for {listing(named, ALL)}"
+                )
+        coverage = rows["coverage"][rows["level"] != "unit"].mean()
+        warning = ", which is too few" if coverage < LOW_COVERAGE else ""
+        parts.append(f"{coverage:.0%} of group-level 95% HDIs hold the truth{warning}")
+        yield f"Parameter recovery of {model}: {'; '.join(parts)}.{_failures(first)}"
+
+
+def model_recovery(tables: Tables) -> Iterator[str]:
+    table = tables["model_recovery"]
+    own = table[table["generating"] == table["selected"]]
+    counts = listing([f"{row.generating} {row.count}" for row in own.itertuples()], ALL)
+    sentence = (
+        f"Model recovery, in wins on {own['simulations'].iloc[0]} data sets of its own: {counts}."
+    )
+    rivals = table[(table["generating"] != table["selected"]) & (table["selected"] != UNDECIDED)]
+    confused = rivals[rivals["share"] > 1 - OFTEN + 1e-9]
+    pairs = dict.fromkeys(tuple(sorted(p)) for p in confused[["generating", "selected"]].to_numpy())
+    if pairs:
+        named = listing([f"{a} from {b}" for a, b in pairs], ALL)
+        sentence += f" This design does not reliably tell {named}."
+    elif (own["share"] >= OFTEN).all():
+        sentence += f" Each wins at least {OFTEN:.0%} of the time."
+    yield sentence + _undecided(table[table["selected"] == UNDECIDED])
+
+
+def _undecided(rows: pd.DataFrame) -> str:
+    if not (count := rows["count"].sum()):
+        return ""
+    return (
+        f" No model counts as the winner of {count} of the {rows['simulations'].sum()} data sets, "
+        "for want of a converged fit or a reliable evidence."
+    )
+
+
+def calibration(tables: Tables) -> Iterator[str]:
+    for model, rows in tables["calibration"].groupby("model", sort=False):
+        first = rows.iloc[0]
+        result = "is inconclusive: too many fits did not converge"
+        if first["verdict"] == PASSED:
+            result = f"passed in {first['simulations']} simulations"
+        elif first["verdict"] == FAILED:
+            skewed = rows.loc[~rows["uniform"], ["parameter", "level", "term"]].to_numpy()
+            named = listing(quantity(*labels) for labels in skewed)
+            result = f"FAILED: ranks are not uniform for {named}. Do not trust its posterior"
+        yield f"Calibration of {model} {result}.{_failures(first)}"
+
+
+def design_analysis(tables: Tables) -> Iterator[str]:
+    table = tables["design_analysis"]
+    for model, rows in table[table["true_model"]].groupby("model"):
+        yield f"Design analysis: the true model, {model}, wins {_sizes(rows)}."
+    effects = table[table["outcome"] == "detects"]
+    for (model, parameter, term), rows in (
+        effects.groupby(["model", "parameter", "term"]) if len(effects) else ()
+    ):
+        effect = quantity(parameter, "effect", term)
+        yield f"Design analysis: {model} detects {effect} {_sizes(rows)}."
+    if not table["true_model"].any():
+        yield "Design analysis: no model of the comparison is the one that generates the data."
+    if undecided := _undecided(table[table["model"] == UNDECIDED]):
+        yield undecided.strip()
+
+
+def _sizes(rows: pd.DataFrame) -> str:
+    """The smallest size that suffices, or else the best one."""
+    enough = rows[rows["share"] >= OFTEN]
+    if len(enough):
+        row = enough.iloc[(enough["participants"] * enough["trials"]).argmin()]
+        remark = f"the smallest size tried that reaches {OFTEN:.0%}"
+    else:
+        row, remark = rows.iloc[rows["share"].argmax()], f"and no size tried reaches {OFTEN:.0%}"
+    return (
+        f"in {row['count']} of {row['simulations']} simulations (95% HDI {row['hdi_low']:.0%} to "
+        f"{row['hdi_high']:.0%}) with {counted(row['participants'], 'participant')} and "
+        f"{counted(row['trials'], 'trial')} a game, {remark}"
+    )
+
+
+def prior_width(tables: Tables) -> Iterator[str]:
+    table = tables["prior_width"]
+    start = f"With priors half and twice as wide, the ranking of '{table['comparison'].iloc[0]}'"
+    if not table["reliable"].all():
+        lacking = listing(table["model"][~table["reliable"]].unique())
+        yield f"{start} cannot be checked: {lacking} did not always give a reliable evidence."
+        return
+    half, stated, twice = (list(rows["model"]) for _, rows in table.groupby("width"))
+    if half == stated == twice:
+        yield f"{start} stays the same."
+    elif half[0] == stated[0] == twice[0]:
+        yield f"{start} changes, but {stated[0]} stays first."
+    else:
+        yield (
+            f"{start} depends on the priors: {half[0]} is first at half the width, {stated[0]} as "
+            f"stated, and {twice[0]} at twice the width."
+        )

@@ -1,0 +1,33 @@
+"""The names that figures and sentences give to what the checks measure."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+Tables = Mapping[str, pd.DataFrame]
+
+# In a sentence, on the x axis, and on the y axis.
+STATISTICS = {
+    "reward": ("the learning curve", "Trial", "Mean reward"),
+    "switching": ("switching", "Trial", "Share of switches"),
+    "gaze_on_choice": ("gaze on the chosen option", "Trial", "Gaze on chosen option"),
+    "options_fixated": ("the number of options looked at", "Trial", "Options looked at"),
+    "gaze_distribution": ("the distribution of shares", "Share of gaze", "Proportion"),
+    "feedback_gaze": ("its course over the game", "Trial", "Gaze on outcome (s)"),
+    "feedback_gaze_distribution": ("its distribution", "Gaze on outcome (s)", "Proportion"),
+}
+FIGURES = "checks-"
+
+
+def quantity(parameter: str, level: str, term: str = "") -> str:
+    """As in "the scale of laziness"."""
+    return {
+        "scale": f"the scale of {parameter}",
+        "effect": f"the effect on {parameter} ({term})",
+        "unit": f"a unit's {parameter}",
+        "data": "the log likelihood",
+    }.get(level, parameter)
+
+
+def present(tables: Tables, name: str) -> bool:
+    return name in tables and not tables[name].empty
