@@ -4,6 +4,7 @@ import pytest
 
 from bandit_output.made_up import COLUMNS, MadeUp, lab_table
 from gazefit.bandit import plan
+from gazefit.bandit.report.conclusions import conclusions
 from gazefit.bandit.study import BanditStudy
 
 SIMULATED = {
@@ -131,4 +132,13 @@ def test_the_jobs_see_the_models_that_were_fitted(tmp_path):
     made = MadeUp(tmp_path, {"models": ["Linked"], "define": {"Linked": entry}})
     assert (
         BanditStudy(**plan.report(made.file, made.layout).spec["study"]).fitted == made.study.fitted
+    )
+
+
+def test_a_missed_generating_value_is_named(tmp_path):
+    estimates = {"initial_variance": (4.1, 0.2), "condition: drug - control": (0.6, 0.2)}
+    made = MadeUp(tmp_path, SIMULATED | {"models": ["By"]}, estimates=estimates)
+    assert conclusions(made.results)[-1] == (
+        "The data were simulated from KF-UCB. The 95% HDI holds the generating value for 2 of 3 "
+        "group-level estimates, and misses it for inverse_temperature in By."
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from gazefit.bandit.findings.results import Results
+from gazefit.bandit.findings.truth import true_models
 from gazefit.output.claims import Claim, estimate_claim, statement_claim
 from gazefit.reading.labels import listing
 
@@ -48,7 +49,8 @@ def _best_model(results: Results, comparison: str, published: str) -> Claim:
         claim += f", without {listing(absent)}"
     generating = None
     if source := study.generating_models.get(study.fitted[published].family):
-        generating = source.name + ("" if source.name in members else " (not compared)")
+        compared = {*true_models(study, source.family)} & {*members}
+        generating = source.name + ("" if compared else " (not compared)")
     ranking = results.rankings[comparison]
     complete = not ranking.left_out
     if complete and len(ranking.leaders) > 1:

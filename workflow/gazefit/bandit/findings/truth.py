@@ -17,16 +17,27 @@ def _equations(model: Model) -> tuple:
     return model.stan, model.learning, {*model.choice}, {*model.predictors}, fixed
 
 
+def true_models(study: BanditStudy, family: str) -> list[str]:
+    """The fitted models with the generating model's equations; that model itself first."""
+    if (source := study.generating_models.get(family)) is None:
+        return []
+    same = [
+        name
+        for name, model in study.fitted.items()
+        if model.family == family and _equations(model) == _equations(source)
+    ]
+    return sorted(same, key=lambda name: name != source.name)
+
+
 def with_generating_values(parameters: pd.DataFrame, study: BanditStudy) -> pd.DataFrame:
     """The table of parameters, with a column `generating` if the data come from a design."""
     if study.design is None:
         return parameters
     known = {
-        (model.name, *quantity): value
-        for model in study.fitted.values()
-        if (source := study.generating_models.get(model.family))
-        and _equations(source) == _equations(model)
-        for *quantity, value in _true_values(model, source, study.design)
+        (name, *quantity): value
+        for family, source in study.generating_models.items()
+        for name in true_models(study, family)
+        for *quantity, value in _true_values(study.fitted[name], source, study.design)
     }
     names = parameters["parameter"].str.partition("[")[0]
     keys = zip(parameters["model"], names, parameters["level"], parameters["term"], strict=True)

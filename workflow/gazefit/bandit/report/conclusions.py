@@ -8,6 +8,7 @@ from gazefit.bandit.figures.labels import OBSERVATIONS, symbol_and_units
 from gazefit.bandit.findings.questions import QUESTIONS, Pair, Question, pairs
 from gazefit.bandit.findings.ranking import GRADES, Margin, Ranking
 from gazefit.bandit.findings.results import Results
+from gazefit.bandit.findings.truth import true_models
 from gazefit.bandit.study import NO_EFFECTS
 from gazefit.output.cells import number, probability
 from gazefit.reading.labels import counted, listing
@@ -190,7 +191,9 @@ def _recovery(results: Results) -> Iterator[str]:
         return
     sentence = f"The data were simulated from {listing(sources)}."
     rows = results.rows("parameters", converged=True).dropna(subset="generating")
-    if len(rows := rows[rows["model"].isin(sources)]):
+    study = results.study
+    true = [name for family in study.generating_models for name in true_models(study, family)[:1]]
+    if len(rows := rows[rows["model"].isin(true)]):
         inside = rows["generating"].between(rows["hdi_low"], rows["hdi_high"])
         sentence += (
             f" The 95% HDI holds the generating value for {inside.sum()} of "
@@ -198,9 +201,8 @@ def _recovery(results: Results) -> Iterator[str]:
         )
         missed = [f"{r.parameter} in {r.model}" for r in rows[~inside].itertuples()]
         sentence += f", and misses it for {listing(missed)}." if missed else "."
-    chooser = results.study.generating_models["choice"].name
-    fitted = results.study.fitted
-    if others := {fitted[name].beliefs for name in sources if name in fitted} - {None, chooser}:
+    chooser = study.generating_models["choice"].name
+    if others := {study.fitted[name].beliefs for name in true} - {None, chooser}:
         sentence += (
             f" Simulated gaze followed the true beliefs of {chooser}, while the regressions use "
             f"those fitted by {listing(sorted(map(str, others)))}, which can bias their slopes."

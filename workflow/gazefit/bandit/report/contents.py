@@ -22,8 +22,8 @@ ESTIMATE = ["mean", "sd", "hdi_low", "hdi_high", "generating"]
 REPLICA = (
     "These data are simulated, so they cannot reproduce the paper, whose numbers describe real "
     "people. A result that they do not bear out is shown as such. A generating value is given "
-    "only for the model that generated the data, since a parameter means something else in any "
-    "other model."
+    "only for models with the equations that generated the data, since a parameter means "
+    "something else in any other."
 )
 OTHER_DATA = (
     "Published numbers belong to the paper's own data, design and units of reward. Other data need "

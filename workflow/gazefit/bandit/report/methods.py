@@ -74,7 +74,7 @@ def _hierarchy(study: BanditStudy, trials: Trials) -> Iterator[str | Table]:
     if not used:
         return
     yield (
-        f"Each {study.unit} has its own parameters, inverse_link(location + effects + scale × z) "
+        f"The parameters of a {study.unit} are inverse_link(location + effects + scale × z) "
         "with z standard normal, unless the priors below say otherwise. A group value is "
         "inverse_link(location). Group and unit values are given in reward units. Priors, "
         f"locations, scales and effects speak of rewards less {number(trials.initial_value)}, "
