@@ -1,5 +1,6 @@
 """Whole games played by a choice model. The rules are Stan's own functions, run by stanli."""
 
+import atexit
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -27,6 +28,9 @@ def _stan_function(name: str) -> Callable[..., Any]:
     files = [STAN / "functions" / f"{part}.stanfunctions" for part in RULE_FILES]
     code = "functions {\n" + "\n".join(map(program_text, files)) + "\n}"
     return stanli.Function(name, mir=stanli_mir(code, "the learning rules"))
+
+
+atexit.register(_stan_function.cache_clear)  # free them while stanli is still loaded
 
 
 @dataclass(frozen=True)
