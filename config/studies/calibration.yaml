@@ -4,7 +4,7 @@ title: Calibration on a small design
 task: bandit
 data:
   simulate: # gives the rewards, and the gaze and beliefs that the models take as predictors
-    participants: 5
+    participants: 4
     games: 2
     trials: 12
     option_means: [5, 4, 3]
@@ -23,11 +23,29 @@ data:
         duration_shape: {group: -2}
 options: [A, B, C]
 reward_variance: 2
-sampling: {chains: 2, draws: 800, warmup: 250, target_accept: 0.95, retries: 1}
+sampling: {chains: 2, draws: 800, warmup: 200, target_accept: 0.9, retries: 2}
 models: [KFL-UCB, KFL-aUCB, RF-Val-Unc, AF-uPE]
+
+# Priors that are narrower than the defaults. Those now and then give extreme data sets, whose
+# fits take many times longer or do not converge. KFL-aUCB inherits from KFL-UCB.
 define:
-  # The default priors often put nearly all the mass outside the 5 s bound. So few trials then
-  # leave the posterior with several modes, and the fits do not converge.
+  KFL-UCB:
+    extends: KFL-UCB
+    parameters:
+      laziness: {location: "normal(0.5, 0.5)", scale: "half_normal(0.3)"}
+      initial_variance: {location: "normal(1, 0.5)", scale: "half_normal(0.3)"}
+      inverse_temperature: {location: "normal(0.3, 0.4)", scale: "half_normal(0.2)"}
+      uncertainty_bonus: {location: "normal(0, 0.4)", scale: "half_normal(0.2)"}
+  KFL-aUCB:
+    extends: KFL-aUCB
+    parameters:
+      gaze_weight: {location: "normal(1, 0.4)", scale: "half_normal(0.2)"}
+  RF-Val-Unc:
+    extends: RF-Val-Unc
+    parameters:
+      value_slope: {location: "normal(0, 0.5)", scale: "half_normal(0.25)"}
+      uncertainty_slope: {location: "normal(0, 0.5)", scale: "half_normal(0.25)"}
+      gaze_precision: {location: "normal(0, 0.7)", scale: "half_normal(0.3)"}
   AF-uPE:
     extends: AF-uPE
     parameters:

@@ -106,6 +106,6 @@ for requested in ON_REQUEST:
     rule:
         name:
             requested
-        localrule: True
         input:
             checks.target(plan, requested),
+        localrule: True

@@ -39,7 +39,7 @@ def loo_table(pointwise: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     the best. A model is reliable if every one of its observations is trusted."""
 
     def total(values: pd.Series) -> tuple[float, float]:
-        return values.sum(skipna=False), values.std(ddof=0) * np.sqrt(len(values))
+        return values.sum(skipna=False), values.std() * np.sqrt(len(values))
 
     sums = pd.Series({name: total(rows["elpd"])[0] for name, rows in pointwise.items()})
     order = sums.sort_values(ascending=False, kind="stable").index

@@ -17,8 +17,8 @@ NOT_INFORMED, PRIOR_MATTERS, INFORMED = "not informed", "prior matters", "inform
 
 def power_sensitivity(group: Array, log_density: Array) -> Array:
     """Of each column of draw × quantity, to raising that part of the posterior to a power."""
-    weights = [softmax(array_stats.power_scale_lw(log_density, power))[None] for power in POWERS]
-    return np.array([array_stats.power_scale_sense(x[None], *weights, *POWERS) for x in group.T])
+    low, high = (softmax(array_stats.power_scale_lw(log_density, power))[None] for power in POWERS)
+    return np.array([array_stats.power_scale_sense(x[None], low, high, *POWERS) for x in group.T])
 
 
 def information(prior: Prior, draws: Array) -> float:

@@ -135,8 +135,8 @@ def calibration(tables: Tables) -> Figure:
         axes.fill_between(band["position"], band["band_low"], band["band_high"], color="#E8E8E8")
         for (_, level, _), curve in rows.groupby(keys, sort=False):
             shade = VERMILION if not curve["uniform"].all() else INK if level == "data" else BLUE
-            weight = {"linewidth": 1.2} if level == "data" else {"linewidth": 0.6, "alpha": 0.6}
-            axes.plot(curve["position"], curve["excess"], color=shade, **weight)
+            width, alpha = (1.2, 1) if level == "data" else (0.6, 0.6)
+            axes.plot(curve["position"], curve["excess"], color=shade, lw=width, alpha=alpha)
         axes.set_title(f"{model}: {rows['verdict'].iloc[0]}")
     figure.supxlabel("Rank of the true value, as a share of the draws")
     figure.supylabel("Excess over uniform")

@@ -15,5 +15,7 @@ def check(layout: Layout, spec: dict, threads: int) -> None:
     if fit.attrs["converged"]:
         bound = bind_stored(layout, *stored_model(fit))
         tables = check_fit(bound, fit["posterior"].to_dataset())
-        tables["evidence"] = evidence_table(bound.model.family, [dict(fit.attrs)])
+        tables["evidence"] = evidence_table(
+            bound.model.family, [{str(k): v for k, v in fit.attrs.items()}]
+        )
     keep(tables, model_file(layout, spec["model"]))

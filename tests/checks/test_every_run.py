@@ -1,0 +1,70 @@
+"""The checks of every run, on fits whose answers are known."""
+
+import pytest
+
+from gazefit.bandit.check import study_trials
+from gazefit.bandit.checks import presentation
+from gazefit.bandit.checks.config import EVERY_RUN
+from gazefit.bandit.checks.jobs import assess, model
+from gazefit.bandit.checks.paths import check_file
+from gazefit.bandit.fitting import fit_model
+from gazefit.bandit.models.settings import ModelSettings
+from gazefit.bandit.paths import trials_file
+from gazefit.files import keep, kept
+from gazefit.inference.store import save_tree
+from gazefit.layout import Layout
+from gazefit.output.style import save_figures
+
+GAZE = {
+    "Delta-SM": {"learning_rate": {"group": 0.4}, "inverse_temperature": {"group": 1}},
+    "RF-Val": {"value_slope": {"group": 0.8}, "gaze_precision": {"group": 3}},
+}
+
+
+def checked(study, folder):
+    config, layout = study.config, Layout(folder)
+    keep(trials := study_trials(config), trials_file(layout))
+    for name, fitted in config.fitted.items():
+        fit = fit_model(fitted, trials, ModelSettings(**config.settings_for(fitted)))
+        save_tree(fit, layout.fit(name))
+        model.check(layout, {"model": name}, 1)
+    assess.assess(layout, {"check": EVERY_RUN, "models": list(config.fitted)}, 1)
+    return kept(check_file(layout, EVERY_RUN))
+
+
+def test_the_true_model_passes_and_one_that_ignores_history_does_not(small, tmp_path):
+    define = {"Flat": {"extends": "Fixed", "parameters": {"option_bias": {"scale": "none"}}}}
+    truth = {"WSLS": {"win_stay": {"group": 3}, "lose_shift": {"group": -1}}}
+    tables = checked(
+        small({"games": 2, "truth": truth}, models=["Flat", "WSLS"], define=define), tmp_path
+    )
+    agrees = tables["predictive"].set_index(["model", "statistic"])["agrees"]
+    assert agrees["WSLS"].all() and not agrees["Flat", "switching"]
+    best, other = tables["loo"].itertuples()
+    assert (best.model, best.held_out, best.observations) == ("WSLS", "trial", 360)
+    assert -other.difference > 2 * other.difference_se
+    assert "also puts WSLS first" in presentation.verdicts(tables)[1]
+
+    drawn = save_figures(presentation.plates(tables), Layout(tmp_path), simulated=True)
+    blocks = [block for section in presentation.sections(tables) for block in section.blocks]
+    assert drawn == [block.name for block in blocks if hasattr(block, "name")]
+
+
+def test_the_gaze_floor_is_found_to_be_uninformed(small, tmp_path):
+    tables = checked(small({"truth": GAZE, "games": 2}, models=["Gaze"]), tmp_path)
+    rows = tables["prior_sensitivity"].query("level == 'location'").set_index("parameter")
+    assert rows["diagnosis"]["gaze_floor"] == "not informed"
+    assert rows["diagnosis"]["gaze_weight"] != "not informed"
+    assert "Not informed by the data: gaze_floor (ε) in Gaze." in presentation.verdicts(tables)[-1]
+
+
+def test_an_unconverged_fit_is_not_checked(small, tmp_path):
+    study = small(models=["WSLS"], sampling={"chains": 2, "draws": 20, "retries": 0})
+    assert checked(study, tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    "show", [presentation.plates, presentation.sections, presentation.verdicts]
+)
+def test_absent_tables_show_nothing(show):
+    assert not list(show({}))
