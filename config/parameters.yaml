@@ -55,7 +55,7 @@ gaze_weight:
    link: log, location: "normal(1, 1)", scale: "half_normal(0.5)"}
 gaze_floor:
   {symbol: ε, meaning: share of gaze that is spread evenly over the options, range: share,
-   link: logit, location: "normal(-1.5, 0.75)", scale: "half_normal(0.5)"}
+   link: logit, location: "normal(-1.5, 0.75)", scale: "half_normal(0.25)"}
 
 # Fixation regressions
 value_slope:

@@ -8,13 +8,15 @@ data:
     games: {decreasing: 19, v_shaped: 17}
     trials: 60
     option_means: [6, 5.3, 4.6, 3.9, 3.2, 2.5]
-    truth: # the paper's group estimates where marked; the other values are ours
+    # Group values are the paper's where marked. The rest are ours, set so that the last block has
+    # about the paper's chosen rank (2.08) and probability of the choice made (0.73).
+    truth:
       KFL-aUCB:
         laziness: {group: 0.93, scale: 0.7} # paper
-        initial_variance: {group: 10, scale: 0.5}
-        inverse_temperature: {group: 0.7, scale: 0.3}
+        initial_variance: {group: 40, scale: 0.5}
+        inverse_temperature: {group: 1.6, scale: 0.3}
         uncertainty_bonus: {group: 0.29, scale: 0.4} # paper
-        gaze_weight: {group: 5, scale: 0.3}
+        gaze_weight: {group: 4, scale: 0.3}
         gaze_floor: {group: 0.18, scale: 0.3} # paper
       RF-Val-Unc:
         value_slope: {group: 0.17, scale: 0.1} # paper

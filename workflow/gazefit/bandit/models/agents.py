@@ -33,6 +33,9 @@ def _stan_function(name: str) -> Callable[..., Any]:
 atexit.register(_stan_function.cache_clear)  # free them while stanli is still loaded
 
 
+atexit.register(_stan_function.cache_clear)  # stanli cannot free them once it has been unloaded
+
+
 @dataclass(frozen=True)
 class Play:
     """Replicate × trial, and × option for what was believed before each choice."""
