@@ -21,14 +21,7 @@ AUTHORS_FITS = {
     "fromer2022_study1": ["Bayesian", "FlatPrior", "ZeroPrior"],
     "fromer2022_study2": ["Bayesian", "AverageConfidence", "ZeroPrior"],
 }
-AUTHORS_PARAMETERS = {  # of Study 2
-    "base_precision": 0,
-    "confidence_slope": 0.01487,
-    "attention": 0,
-    "prior_bias": 1,
-    "overconfidence": 1,
-    "sample_cost": 0.01743,
-}
+AUTHORS_ESTIMATES = {"confidence_slope": 0.01487, "sample_cost": 0.01743}  # of Study 2
 
 
 @njit
@@ -98,12 +91,13 @@ def best_rate(run):
 
 def compare_simulators():
     study, setting = load("fromer2022_study2", threads=1)
-    simulator = setting.simulator("Bayesian", study.variants["Bayesian"])
+    problem = problem_for(setting, "Bayesian", study.variants["Bayesian"], {})
+    simulator, parameters = problem.simulator, problem.given | AUTHORS_ESTIMATES
     design, random = simulator.design, np.random.default_rng(1)
-    rates, _ = simulator.precisions(AUTHORS_PARAMETERS)
-    task = (design.long_first, simulator.agent(AUTHORS_PARAMETERS), simulator.clock())
+    rates, _ = simulator.precisions(parameters)
+    task = (design.long_first, simulator.agent(parameters), simulator.clock())
     direct, steps = best_rate(lambda: direct_loop(design.value, rates, *task, random))
-    ours, seconds = best_rate(lambda: simulator(AUTHORS_PARAMETERS, 30).response_time)
+    ours, seconds = best_rate(lambda: simulator(parameters, 30).response_time)
     print("Simulator on one core       trials/s  mean response time")
     print(f"  direct Numba loop      {direct:11,.0f}  {steps.mean() * study.timing.step:.2f} s")
     print(f"  gazefit                {ours:11,.0f}  {seconds.mean():.2f} s")

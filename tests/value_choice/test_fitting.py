@@ -1,5 +1,7 @@
 """Fitting by simulation: recovery, the emulator against full refits, and the checks."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -74,31 +76,42 @@ def test_emulator_is_exact_for_a_quadratic_and_respects_bounds():
 @pytest.mark.slow
 @pytest.mark.parametrize("study", ["fromer2022_study1", "fromer2022_study2"])
 def test_emulated_resamples_agree_with_full_refits(study, public_data, problem_of):
-    problem = problem_of("Extended", study, repeats=10)
+    """In their estimates, and in their loss on a larger simulation with other random numbers."""
+    problem = problem_of("Extended", study)
     found, (start, _) = fit(problem), best_point(problem)
-    errors = []
-    for row in range(100, 112):  # not among those that placed the emulator's points
-        residuals = problem.residuals(problem.repeats, problem.counts[[row]])
+    fresh = replace(problem.simulator, seed=1)
+    errors, excess = [], []
+    for row in range(100, 108):  # not among those that placed the emulator's points
+        counts = problem.counts[[row]]
+        residuals = problem.residuals(problem.repeats, counts)
         point, _ = refine(lambda x, f=residuals: f(x)[0], start, problem.space.bounds)
         refitted = problem.space.values(point)
-        errors.append([(refitted[k] - v[row]) / np.std(v) for k, v in found.resampled.items()])
+        emulated = {name: draws[row] for name, draws in found.resampled.items()}
+        errors.append([(refitted[k] - emulated[k]) / np.std(v) for k, v in found.resampled.items()])
+        people = problem.measure(problem.people, counts)
+        models = [
+            problem.measure(fresh(problem.given | x, 90), counts) for x in (emulated, refitted)
+        ]
+        losses = [np.sum(((model - people) / problem.units) ** 2) for model in models]
+        excess.append(losses[0] - losses[1])
     typical = np.sqrt(np.mean(np.square(errors), axis=0))
-    print(
-        study, "RMS difference in SDs:", dict(zip(found.resampled, typical.round(2), strict=True))
-    )
+    print(f"{study}: {list(emulated)} differ by {typical.round(2)} SDs")
+    print(f"The emulator's loss is higher by {np.mean(excess):.2f} on average")
+    assert np.mean(excess) < 0.5
     assert typical.max() < 0.5
 
 
 @pytest.mark.slow
-def test_intervals_cover_the_generating_parameters(problem_of, study_of):
-    truth, hits, estimates = study_of().data.simulate.parameters, [], []
-    for seed in range(100, 130):
-        found = fit(problem_of("Extended", seed=seed, repeats=5, resamples=400))
+@pytest.mark.parametrize("study", ["fromer2022_study1_simulated", "fromer2022_study2_simulated"])
+def test_intervals_cover_the_generating_parameters(study, problem_of, study_of):
+    truth, hits, estimates = study_of(study).data.simulate.parameters, [], []
+    for seed in range(100, 125):
+        found = fit(problem_of("Extended", study, seed=seed, repeats=5, resamples=400))
         if not found.problems:
             hits.append(list(covered(found, truth).values()))
             estimates.append([found.parameters[name] / truth[name] for name in found.resampled])
     print(f"{len(hits)} converged; {list(found.resampled)} covered in {np.sum(hits, axis=0)}")
     print("estimate / truth: mean", np.mean(estimates, axis=0), "SD", np.std(estimates, axis=0))
-    assert len(hits) >= 27
+    assert len(hits) >= 23
     assert np.mean(hits) > 0.87
     assert np.mean(estimates, axis=0) == pytest.approx(1, abs=0.1)

@@ -26,7 +26,8 @@ def measure(setting, model, parameters, repeats=30):
 
 @pytest.mark.parametrize("row", REFERENCE.to_dict("records"), ids=lambda row: row["model"])
 def test_matches_the_authors_simulator(row, public_data, study_of, setting_of):
-    setting = setting_of(study_of(row["study"], exclude={"participants": []}))
+    nothing = {"participants": [], "second_item_unseen": False}
+    setting = setting_of(study_of(row["study"], exclude=nothing))
     parameters = {name: row[name] for name in ("confidence_slope", "sample_cost")}
     # At 30 repeats the interaction has a Monte Carlo error of 0.07, theirs included.
     ours = measure(setting, row["model"], parameters, repeats=120)
@@ -36,6 +37,8 @@ def test_matches_the_authors_simulator(row, public_data, study_of, setting_of):
     for name in (DURATION, DURATION_BY_VALUE, CONFIDENCE_BY_VALUE):
         if pd.notna(theirs := row[name.removeprefix("choice: ")]):
             assert ours[name] == pytest.approx(theirs, rel=0.06, abs=0.15)
+    if pd.notna(theirs := row["log_rt_set_confidence"]):
+        assert ours["log_rt: set_confidence"] == pytest.approx(theirs, abs=0.01)
 
 
 @pytest.fixture(scope="module")

@@ -103,4 +103,6 @@ class Comparison:
         parts = list(curves(PEOPLE, *shared, self.people, self.resampled))
         for name, values in self.measured.items():
             parts += curves(name, *shared, values)
-        return pd.concat(parts) if parts else pd.DataFrame(columns=COLUMNS)
+        table = pd.concat(parts) if parts else pd.DataFrame(columns=COLUMNS)
+        failed = [name for name, fit in self.fits.items() if fit.problems]
+        return table.assign(converged=~table["source"].isin(failed))

@@ -18,11 +18,22 @@ KEY_EFFECTS = {
 
 def conclusions(study: ValueChoiceStudy, tables: Tables) -> list[str]:
     parts = (_key_effects, _claims, _effect_sizes, _fits, _recovery)
-    return [sentence for part in parts for sentence in part(study, tables)]
+    sentences = [sentence for part in parts for sentence in part(study, tables)]
+    return sentences or list(_summaries(tables))
+
+
+def _summaries(tables: Tables) -> Iterator[str]:
+    for model in tables["simulations"].itertuples():
+        if model.converged:
+            yield (
+                f"{model.model} chooses the better item in {model.accuracy:.1%} of trials, with a "
+                f"median response time of {number(model.rt_median)} s."
+            )
 
 
 def _estimate(row: pd.Series, centre: str = "mean") -> str:
-    return f"{number(row[centre])}, 95% HDI {number(row['hdi_low'])} to {number(row['hdi_high'])}"
+    low, high = number(row["hdi_low"]), number(row["hdi_high"])
+    return f"{number(row[centre])} [95% HDI {low} to {high}]"
 
 
 def _key_rows(study: ValueChoiceStudy, tables: Tables) -> Iterator[tuple[pd.Series, str, str]]:
@@ -61,7 +72,7 @@ def _effect_sizes(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
         if sizes:
             people = _estimate(rows[rows["source"] == PEOPLE].iloc[0], "value")
             yield (
-                f"In the pooled regression, {effect} is {people}, in the participants. "
+                f"Pooled over participants, {effect} is {people}. "
                 f"The models give: {listing(sizes, 10)}."
             )
 
@@ -73,7 +84,7 @@ def _fits(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
         missed = list(targets.loc[~targets["matches"].astype(bool), "statistic"])
         if not (missed or study.variants[str(name)].match or len(study.variants) == 1):
             continue
-        estimates = [f"{row['parameter']} ({_estimate(row)})" for _, row in rows.iterrows()]
+        estimates = [f"{row['parameter']} {_estimate(row)}" for _, row in rows.iterrows()]
         yield (
             f"{name} comes inside the participants' 95% HDI on {len(targets) - len(missed)} of "
             f"its {len(targets)} targets"

@@ -118,8 +118,8 @@ class Figures:
                 self.draw(axes, effect, name, label=self.label(name), color=colour(index))
         panels[0].legend()
         caption = (
-            "Figure 2B. Choices follow the ratings, and response times vary with the difference "
-            f"between them and with their mean. Points are people's binned means. {LINES}"
+            "Figure 2B. Choice by relative value, and response time by the difference between the "
+            f"ratings and by their mean. Points are people's binned means. {LINES}"
         )
         return Plate("figure2_behaviour", caption, figure)
 
