@@ -11,7 +11,7 @@ import plain_loop
 from gazefit.bandit.models.agents import play
 from gazefit.bandit.models.catalogue import catalogue, resolve_model
 from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
-from gazefit.bandit.models.simulation import cell_parameters, complete_rewards, simulate
+from gazefit.bandit.models.simulation import cell_parameters, simulate
 from gazefit.bandit.replica import blank_trials
 from gazefit.bandit.simulated_config import Design
 from gazefit.inference.priors import draw_prior
@@ -69,18 +69,6 @@ def test_shares_are_dirichlet_with_small_ones_undetected():
     np.testing.assert_allclose(shares.mean(0), [0.5, 0.3, 0.2], atol=0.01)
     undetected = stats.beta.cdf(1e-3, [0.3, 0.18, 0.12], [0.3, 0.42, 0.48])
     np.testing.assert_allclose((shares == 0).mean(0), undetected, atol=0.01)
-
-
-def test_unknown_rewards_come_from_the_same_option_and_game():
-    trials = random_trials(longest=30)
-    trials = replace(trials, rewards=np.where(trials.chosen, trials.rewards, np.nan))
-    filled = complete_rewards(trials, np.random.default_rng(0))
-    np.testing.assert_array_equal(filled[trials.chosen], trials.rewards[trials.chosen])
-    for game in np.unique(trials.game):
-        for own, new in zip(
-            trials.rewards[trials.game == game].T, filled[trials.game == game].T, strict=True
-        ):
-            assert set(new) <= set(own if not np.isnan(own).all() else trials.rewards.ravel())
 
 
 @pytest.mark.parametrize("name", [name for name in CHOICE_MODELS if not resolve_model(name).needs])

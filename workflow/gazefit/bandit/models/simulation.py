@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from gazefit.bandit.models.agents import play
 from gazefit.bandit.models.bound import Bound
 from gazefit.bandit.models.features import filled_feedback_gaze
 from gazefit.bandit.models.fixation_design import predictors
 from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
+from gazefit.bandit.models.unseen_rewards import UnseenRewards
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.inference.hierarchy import Hierarchy, inverse_link
 
 CHUNK_VALUES = 2_000_000
-NEIGHBOURS = 2
+DRAWS_PER_WORLD = 10  # that share one draw of the unseen rewards
 
 
 def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> Iterator[Trials]:
@@ -27,11 +27,14 @@ def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> 
     """
     trials, hierarchy = bound.trials, bound.stan.hierarchy
     chunk = max(1, CHUNK_VALUES // trials.available.size)
+    unseen = UnseenRewards(trials)
+    if not unseen.known.all():
+        chunk = min(chunk, DRAWS_PER_WORLD)
     for start in range(0, len(group), chunk):
         draws = group[start : start + chunk], z[start : start + chunk]
         parameter = {k: v[:, bound.cell] for k, v in cell_parameters(hierarchy, *draws).items()}
         if bound.model.family == "choice":
-            world = replace(trials, rewards=complete_rewards(trials, rng))
+            world = replace(trials, rewards=unseen.draw(rng))
             laziness = _gazed_laziness(bound, parameter, *draws)
             for choice in play(bound.model, world, parameter, laziness, rng).choice:
                 shown = trials.rewards if trials.complete_feedback else world.rewards
@@ -85,25 +88,3 @@ def _with_new_gaze(bound: Bound, parameter: dict[str, Array], rng: np.random.Gen
         rng,
     )
     return replace(trials, feedback_gaze=seconds, simulated=True)
-
-
-def complete_rewards(trials: Trials, rng: np.random.Generator) -> Array:
-    """What every option would have paid on every trial.
-
-    Where the data do not say, it is one of the few nearest rewards of that option in that game;
-    for an option never tried there, one of the first rewards that options gave elsewhere.
-    """
-    known = ~np.isnan(trials.rewards)
-    if known.all():
-        return trials.rewards
-    # Option by option, so that each game's known rewards lie together in time order.
-    pool = trials.rewards.T[known.T]
-    before = (np.cumsum(known.T) - known.T.ravel()).reshape(known.T.shape).T
-    first = before[trials.game_start][trials.game]
-    count = pd.DataFrame(known).groupby(trials.game).transform("sum").to_numpy()
-    low = np.maximum(before - NEIGHBOURS, first)
-    high = np.minimum(before + NEIGHBOURS, first + count)
-    position = low + (rng.random(low.shape) * (high - low)).astype(int)
-    untried = count == 0
-    position[untried] = rng.choice(np.unique(first[~untried]), untried.sum())
-    return np.where(known, trials.rewards, pool[position])
