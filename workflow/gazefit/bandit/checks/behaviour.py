@@ -23,17 +23,24 @@ def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
             "feedback_gaze": _over_game(trials, seconds.to_numpy()),
             "feedback_gaze_distribution": _distribution(seconds.dropna().to_numpy(), edges),
         }
-    found = {}
-    if family == "choice":
-        found = {n: _over_game(trials, measures[n].to_numpy()) for n in ("reward", "switching")}
+    if family == "relative_fixation":
+        # Not gaze on the chosen option: gaze may cause the choice, which is not simulated anew.
+        assert trials.gaze is not None and bound.beliefs is not None
+        best = np.isclose(bound.beliefs.value, bound.beliefs.value.max(1, keepdims=True))
+        seen = (trials.gaze >= (bound.settings.smallest_gaze_share or 0)).sum(1)
+        on_best = trials.gaze.mean(1, where=best)
+        return {
+            "gaze_on_best": _over_game(trials, np.where(scored, on_best, np.nan)),
+            "options_fixated": _over_game(trials, np.where(scored, seen, np.nan)),
+            "gaze_distribution": _distribution(trials.gaze[scored].ravel(), SHARE_EDGES),
+        }
+    found = {
+        name: _over_game(trials, measures[name].to_numpy()) for name in ("reward", "switching")
+    }
     if trials.gaze is not None:
         both = trials.gaze.any(1) & (trials.choice != MISSED)
         on_choice = np.where(both, (trials.gaze * trials.chosen).sum(1), np.nan)
         found["gaze_on_choice"] = _over_game(trials, on_choice)
-        if family == "relative_fixation":
-            seen = (trials.gaze >= (bound.settings.smallest_gaze_share or 0)).sum(1)
-            found["options_fixated"] = _over_game(trials, np.where(scored, seen, np.nan))
-            found["gaze_distribution"] = _distribution(trials.gaze[scored].ravel(), SHARE_EDGES)
     return found
 
 

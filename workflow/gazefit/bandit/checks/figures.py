@@ -75,7 +75,7 @@ def loo(tables: Tables) -> Figure:
 def prior_sensitivity(tables: Tables) -> Figure:
     table = tables["prior_sensitivity"].query("level != 'scale'")
     label = table["parameter"].str.replace(r"\[.*", "", regex=True)
-    y, labels = pd.factorize(label.where(table["term"] == "", label + ", " + table["term"]))
+    y, labels = pd.factorize(label.where(table["term"] == "", "effect on " + label))
     figure = new_figure(0.9 + 0.18 * len(labels))
     left, right = figure.subplots(1, 2, sharey=True)
     shades = np.where(table["diagnosis"] == NOT_INFORMED, VERMILION, BLUE)
@@ -138,8 +138,7 @@ def calibration(tables: Tables) -> Figure:
             width, alpha = (1.2, 1) if level == "data" else (0.6, 0.6)
             axes.plot(curve["position"], curve["excess"], color=shade, lw=width, alpha=alpha)
         axes.set_title(f"{model}: {rows['verdict'].iloc[0]}")
-    figure.supxlabel("Rank of the true value, as a share of the draws")
-    figure.supylabel("Excess over uniform")
+        axes.set(xlabel="Rank of the true value (share of draws)", ylabel="Excess over uniform")
     return figure
 
 

@@ -47,9 +47,9 @@ CHECKS = [
         "shows one family's two models with the highest evidence, and its last.",
         f"A curve agrees with the data unless its p-value is below {MISFIT_BELOW:g}.",
         "Choice models play whole games from their own choices, with each unit's fitted parameters "
-        "and any recorded gaze. Where the data do not say what an option would have paid, it pays "
-        "one of its nearest recorded rewards in that game; an option never tried there pays a "
-        "first reward of some other option or game. Fixation regressions keep the recorded "
+        "and any recorded gaze. Where the data do not say what an option would have paid, the "
+        "reward is drawn from a normal model of the recorded rewards, in which each option's mean "
+        "may differ between games and drift. Fixation regressions keep the recorded "
         f"choices, and draw new gaze. {LEFT_OUT}",
         hidden=["family"],
     ),

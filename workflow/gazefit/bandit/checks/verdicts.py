@@ -122,7 +122,10 @@ def model_recovery(tables: Tables) -> Iterator[str]:
         named = listing([f"{a} from {b}" for a, b in pairs], ALL)
         sentence += f" This design does not reliably tell {named}."
     elif (own["share"] >= OFTEN).all():
-        sentence += f" Each wins at least {OFTEN:.0%} of the time."
+        sentence += (
+            f" Each won at least {OFTEN:.0%} of them, though the 95% HDI of one such rate reaches "
+            f"down to {own['hdi_low'].min():.0%}."
+        )
     yield sentence + _undecided(table[table["selected"] == UNDECIDED])
 
 
@@ -172,6 +175,8 @@ def _sizes(rows: pd.DataFrame) -> str:
         remark = f"the smallest size tried that reaches {OFTEN:.0%}"
     else:
         row, remark = rows.iloc[rows["share"].argmax()], f"and no size tried reaches {OFTEN:.0%}"
+    if row["outcome"] == "wins":
+        remark += f"; {row['strong']} of those wins have a Bayes factor of 10 or more"
     return (
         f"in {row['count']} of {row['simulations']} simulations (95% HDI {row['hdi_low']:.0%} to "
         f"{row['hdi_high']:.0%}) with {counted(row['participants'], 'participant')} and "

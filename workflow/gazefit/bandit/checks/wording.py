@@ -11,6 +11,7 @@ STATISTICS = {
     "reward": ("the learning curve", "Trial", "Mean reward"),
     "switching": ("switching", "Trial", "Share of switches"),
     "gaze_on_choice": ("gaze on the chosen option", "Trial", "Gaze on chosen option"),
+    "gaze_on_best": ("gaze on the most valued option", "Trial", "Gaze on most valued"),
     "options_fixated": ("the number of options looked at", "Trial", "Options looked at"),
     "gaze_distribution": ("the distribution of shares", "Share of gaze", "Proportion"),
     "feedback_gaze": ("its course over the game", "Trial", "Gaze on outcome (s)"),
