@@ -12,9 +12,9 @@ STUDY = plan.layout
 
 
 rule all:
-    localrule: True
     input:
         plan.reports("studies"),
+    localrule: True
 
 
 include: "workflow/rules/targets.smk"

@@ -1,7 +1,7 @@
 """Effective samples per second on the reference case, and how gradients scale.
 
 Every contender gets the same data, priors, cores and 4 chains of 1,000 draws. Time runs from the
-call to the draws, warm-up included and C++ compiling left out. ESS is the smallest bulk ESS over the
+call to the draws, with warm-up and without C++ compiling. ESS is the smallest bulk ESS over the
 group and unit parameters. Run it on an idle machine.
 """
 

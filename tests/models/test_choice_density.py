@@ -32,7 +32,7 @@ CUSTOM = {
     },
     "all-pooled": {
         "extends": "WSLS",
-        "parameters": dict.fromkeys(["win_stay", "lose_shift"], {"scale": "none"}),
+        "parameters": {"win_stay": {"scale": "none"}, "lose_shift": {"scale": "none"}},
     },
     "forgetful-delta": {"extends": "Delta-UCB", "parameters": {"decay": FREE}},
     "restless-surprise": {

@@ -1,4 +1,4 @@
-"""Fits to simulated data find what was put in, and degenerate data give a sound fit or a refusal."""
+"""Fits to simulated data find what was put in, and degenerate data get a sound fit or refusal."""
 
 from dataclasses import replace
 

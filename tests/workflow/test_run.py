@@ -17,7 +17,8 @@ from small_study import GAZEFIT, gazefit, tables_in, write_study
 
 CONTRACT = {
     "evidence": "comparison model log_evidence mcse probability reliable",
-    "parameters": "model parameter level term participant game mean sd hdi_low hdi_high ess_bulk r_hat",
+    "parameters": "model parameter level term participant game mean sd hdi_low hdi_high "
+    "ess_bulk r_hat",
     "diagnostics": "model max_r_hat min_ess_bulk min_ess_tail divergences seconds converged",
     "beliefs": "model participant game trial option chosen value uncertainty prediction_error",
 }

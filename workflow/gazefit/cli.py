@@ -19,13 +19,14 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     from gazefit.layout import Layout
-    from gazefit.pipeline.launch import run_workflow
+    from gazefit.pipeline.launch import run_workflow, slurm_profile
     from gazefit.tasks import load_study
 
     studies = [load_study(study) for study in arguments.studies]
     for study in studies:
         study.check()
-    run_workflow(studies, arguments.out, arguments.cores, arguments.snakemake)
+    profile = slurm_profile() if arguments.slurm else []
+    run_workflow(studies, arguments.out, arguments.cores, [*profile, *arguments.snakemake])
     for study in studies:
         if (report := Layout(arguments.out / study.name).report).exists():
             print(f"Report: {report}")
@@ -91,6 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("studies", nargs="+", metavar="STUDY", help=STUDY_HELP)
     run.add_argument("--out", type=Path, default=Path("results"), help="default: results")
     run.add_argument("--cores", type=_cores, default="all", help="default: all")
+    run.add_argument("--slurm", action="store_true", help="submit the jobs to a Slurm cluster")
     run.set_defaults(action=_run)
 
     models = commands.add_parser("models", help="list the models with their parameters and priors")

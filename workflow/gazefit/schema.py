@@ -52,7 +52,7 @@ def reference_text() -> str:
         "",
         "Every key of a study file. `make docs` generates this page and",
         "[`study.schema.json`](../config/study.schema.json) from the code. For completion in an",
-        "editor, save the schema with `gazefit schema > study.schema.json` and start the study with",
+        "editor, save the schema with `gazefit schema > study.schema.json` and begin a study with",
         "`# yaml-language-server: $schema=study.schema.json`.",
     ]
     for task in TASKS:
@@ -85,7 +85,8 @@ def _sections(node: Schema, definitions: Schema, path: str, shown: set[str]) -> 
 
 
 def _members(field: Schema) -> list[Schema]:
-    return [m for m in field.get("anyOf", field.get("oneOf", [field])) if m.get("type") != "null"]
+    members = field.get("anyOf") or field.get("oneOf") or [field]
+    return [member for member in members if member.get("type") != "null"]
 
 
 def _nested(field: Schema, suffix: str) -> Iterator[tuple[str, str]]:
@@ -104,7 +105,7 @@ def _kind(field: Schema) -> str:
         if choices := member.get("enum", [member["const"]] if "const" in member else []):
             kinds += [f"`{choice}`" for choice in choices]
         else:
-            kind = member.get("type", "object")
+            kind = str(member.get("type", "object"))
             kinds.append((TYPE_WORDS | {"object": "mapping", "array": "list"}).get(kind, kind))
     return " or ".join(dict.fromkeys(kinds))
 

@@ -58,7 +58,7 @@ def fit_model(
         log.warning("No evidence. %s", tree.attrs["no_evidence"])
     else:
         evidence = estimate()
-        tree.attrs |= asdict(evidence)
+        tree.attrs.update(asdict(evidence).items())
         log.info("Log evidence %.2f ± %.2f.", evidence.log_evidence, evidence.mcse)
     return tree
 

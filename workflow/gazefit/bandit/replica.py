@@ -94,7 +94,7 @@ def true_parameters(
             location = LINK[parameter.link]((true.group - offset) / factor)
         if not np.isfinite(location):
             raise GazefitError(
-                f"`truth`: {parameter.name} cannot be {true.group:g} under its {parameter.link} link."
+                f"`truth`: {parameter.name} cannot be {true.group:g} with a {parameter.link} link."
             )
         on_link = location + true.scale * rng.standard_normal(len(hierarchy.units))[cell]
         for level, shift in true.shift.items():
@@ -178,4 +178,4 @@ def write_experiment(
         with published(folder / name) as scratch:
             content.to_csv(scratch, index=False)
     scale = {"initial_value": trials.initial_value, "reward_scale": trials.reward_scale}
-    return TrialSettings(**study | scale | {"data": data})
+    return TrialSettings.model_validate(study | scale | {"data": data})

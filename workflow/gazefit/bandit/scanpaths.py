@@ -73,7 +73,7 @@ def fixation_table(trials: Trials, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _total_gaze(trials: Trials, rng: np.random.Generator) -> Array:
-    progress = trials.step / max(trials.step.max(), 1)
+    progress = trials.step / max(int(trials.step.max()), 1)
     by_game = rng.normal(0, GAME_SD, len(trials.game_start))[trials.game]
     mean = np.clip(FIRST_SHARE - SHARE_LOST * progress + by_game, 0.05, 0.95)
     return 0.99 * CHOICE_MS * rng.beta(CONCENTRATION * mean, CONCENTRATION * (1 - mean))

@@ -69,7 +69,7 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
             for name, entry in self.define.items()
         }
         written = {name: getattr(self, name) for name in type(self).model_fields}
-        return type(self)(**written | {"data": self.data.anchored(folder), "define": define})
+        return self.model_validate(written | {"data": self.data.anchored(folder), "define": define})
 
     @property
     def design(self) -> Design | None:

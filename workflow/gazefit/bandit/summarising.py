@@ -1,6 +1,7 @@
 """The tables that describe one fitted model."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,9 @@ def _gaze_product(blocks: list[Block], hierarchy: Hierarchy) -> Iterator[Block]:
     by_unit = {str(b.labels["parameter"]): b.draws for b in blocks if b.level == "unit"}
     fixed = {p.name: p.fixed for p in hierarchy.parameters if p.fixed is not None}
     names = ("gaze_weight", "gaze_floor")
-    typical = [fixed[n] if n in fixed else group.sel(parameter=n, drop=True) for n in names]
+    typical: list[Any] = [
+        fixed[n] if n in fixed else group.sel(parameter=n, drop=True) for n in names
+    ]
     if not all(name in fixed for name in names):
         product = typical[0] * (1 - typical[1])
         yield Block("group", {"parameter": [GAZE_PRODUCT]}, product.expand_dims("one", -1))

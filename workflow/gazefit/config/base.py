@@ -39,22 +39,22 @@ Name = Annotated[str, AfterValidator(check_name)]
 class Sampling(Section):
     """The first attempt at each fit. A fit that fails its checks is rerun with safer settings."""
 
-    chains: int = Field(4, ge=2, le=64)
+    chains: int = Field(default=4, ge=2, le=64)
     """Number of chains."""
-    draws: int = Field(1000, ge=20, le=100_000)
+    draws: int = Field(default=1000, ge=20, le=100_000)
     """Draws kept from each chain."""
-    warmup: int = Field(300, ge=20, le=100_000)
+    warmup: int = Field(default=300, ge=20, le=100_000)
     """Warm-up iterations of each chain."""
-    target_accept: float = Field(0.85, gt=0, lt=1)
+    target_accept: float = Field(default=0.85, gt=0, lt=1)
     """Target acceptance rate; higher is slower and avoids divergences."""
-    retries: int = Field(4, ge=0, le=6)
+    retries: int = Field(default=4, ge=0, le=6)
     """Most reruns of a fit that fails its checks."""
 
 
 class Inference(Section):
     """How a study's models are fitted."""
 
-    seed: int = Field(1, ge=0)
+    seed: int = Field(default=1, ge=0)
     """Every random number derives from this and the name of the job."""
     engine: Literal["auto", "compiled", "stanli"] = "auto"
     """What evaluates Stan programs. `auto` is `compiled` where CmdStan is found, else `stanli`."""

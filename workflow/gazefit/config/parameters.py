@@ -61,7 +61,7 @@ class Parameter(Section):
     link: Link
     location: RealPrior
     scale: ScalePrior
-    by: list[str] = []  # noqa: RUF012
+    by: list[str] = []
     effect: RealPrior = "normal(0, 1)"
     fixed: float | None = None
 

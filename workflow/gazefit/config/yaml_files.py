@@ -16,9 +16,9 @@ MAX_VALUES = 200_000
 
 
 class _Loader(yaml.SafeLoader):
-    """Reads `007`, `1:30`, `no` and dates as text, `1e-3` as a number, and refuses repeated keys."""
+    """Reads `007`, `1:30`, `no` and dates as text and `1e-3` as a number. Refuses repeated keys."""
 
-    yaml_implicit_resolvers: dict = {}  # noqa: RUF012
+    yaml_implicit_resolvers: dict = {}
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
         seen = set()

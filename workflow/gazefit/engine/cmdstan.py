@@ -31,11 +31,15 @@ def compile_executable(code: str, optimise: bool = True) -> Path:
         options = {"O1": True} if optimise else {}
         with _tools_on_path(toolchain):
             try:
-                return Path(cmdstanpy.compile_stan_file(folder / "program.stan", stanc_options=options))
+                return Path(
+                    cmdstanpy.compile_stan_file(folder / "program.stan", stanc_options=options)
+                )
             except ValueError as error:
                 raise GazefitError(f"CmdStan could not compile the program: {error}") from None
 
-    return cached([code, str(toolchain), str(cmdstanpy.cmdstan_version()), str(optimise)], ".exe", build)
+    return cached(
+        [code, str(toolchain), str(cmdstanpy.cmdstan_version()), str(optimise)], ".exe", build
+    )
 
 
 @contextmanager

@@ -102,7 +102,8 @@ class Density:
 
     def gradient(self, point: Array) -> tuple[float, Array]:
         """The log density and its gradient."""
-        return self.model.log_density_gradient(np.ascontiguousarray(point))
+        value, gradient = self.model.log_density_gradient(np.ascontiguousarray(point))
+        return value, np.asarray(gradient)
 
     def evaluate(self, points: Array, names: list[str] | None = None) -> dict[str, Array]:
         """Variables of any block at each row of `points`; NaN where the program rejects one."""

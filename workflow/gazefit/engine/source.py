@@ -6,7 +6,9 @@ from pathlib import Path
 from gazefit.bundle import STAN
 from gazefit.errors import GazefitError
 
-_INCLUDE = re.compile(r"^[ \t]*#include[ \t]+[\"<]?([^\">\n]+?)[\">]?[ \t]*(?://.*)?$", re.MULTILINE)
+_INCLUDE = re.compile(
+    r"^[ \t]*#include[ \t]+[\"<]?([^\">\n]+?)[\">]?[ \t]*(?://.*)?$", re.MULTILINE
+)
 
 
 def program_text(path: Path, _parents: tuple[Path, ...] = ()) -> str:

@@ -28,7 +28,7 @@ class Evidence:
 
 
 def bridge(posterior: NDArray[np.float64], proposal: NDArray[np.float64]) -> Evidence:
-    """`posterior` is chain × draw. A proposal draw of density zero has a ratio of minus infinity."""
+    """`posterior` is chain × draw. A proposal draw of zero density has minus infinity."""
     finite = np.concatenate([posterior.ravel(), proposal[np.isfinite(proposal)]])
     if not np.isfinite(posterior).all() or not np.isfinite(proposal).any():
         return Evidence(np.nan, np.inf, 0.0, 0.0)

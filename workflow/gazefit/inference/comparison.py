@@ -11,7 +11,7 @@ from scipy.special import softmax
 from gazefit.inference.bridge import MAX_ERROR, Evidence
 
 
-def evidence_table(comparison: str, fits: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+def evidence_table(comparison: str, fits: Iterable[Mapping[Any, Any]]) -> pd.DataFrame:
     """Rows of evidence.csv from the fits' attributes, best first, under equal prior odds.
 
     A model without a reliable evidence gets no probability, and the others' do not allow for it.
@@ -36,7 +36,7 @@ def _row(attributes: Mapping[str, Any]) -> dict[str, Any]:
             ""
             if evidence.reliable
             else (
-                f"Unreliable: too few draws overlap with the proposal, or the error exceeds {MAX_ERROR:g}."
+                f"Unreliable: too little overlap with the proposal, or an error over {MAX_ERROR:g}."
             )
         )
     return {

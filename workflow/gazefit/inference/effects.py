@@ -33,7 +33,7 @@ def parse_by(entry: str) -> tuple[str, str | None]:
 def code_effect(column: str, kind: str | None, values: pd.Series) -> Effect:
     levels = sorted(values.unique())
     if len(levels) < 2:
-        raise GazefitError(f"`by: {column}` needs a column that varies, but it is always {levels[0]}.")
+        raise GazefitError(f"`by: {column}` needs a column that varies; it is always {levels[0]}.")
     is_number = pd.api.types.is_numeric_dtype(values)
     if kind == "numeric" and not is_number:
         raise GazefitError(f"`by: numeric({column})` needs a column of numbers only.")

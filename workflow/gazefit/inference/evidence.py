@@ -48,8 +48,9 @@ class Proposal:
         residual = (units - np.tensordot(predictors, weights, 1)).transpose(1, 2, 0)
         covariance = residual @ residual.mT / max(count - size - 1, 1)
         factor = np.linalg.cholesky(covariance * (TAIL_DF - 1) / TAIL_DF)
-        normal = stats.multivariate_normal(mean, stats.Covariance.from_cholesky(
-            np.linalg.cholesky(np.atleast_2d(np.cov(group.T)))))
+        normal = stats.multivariate_normal(
+            mean, stats.Covariance.from_cholesky(np.linalg.cholesky(np.atleast_2d(np.cov(group.T))))
+        )
         return Proposal(normal, mean, weights, factor)
 
     def unit_means(self, group: Array) -> Array:
@@ -86,7 +87,9 @@ def estimate_evidence(group: Array, units: Array, terms: Terms, seed: int) -> Ev
             proposal = proposals[index - 1]
             per_chain = min(len(fold), math.ceil(count / FOLDS / len(group)))
             kept = fold[np.linspace(0, len(fold) - 1, per_chain).astype(int)]
-            own = _log_ratios(proposal, _flat(group[:, kept]), _flat(units[:, kept]), particles, terms, rng)
+            own = _log_ratios(
+                proposal, _flat(group[:, kept]), _flat(units[:, kept]), particles, terms, rng
+            )
             posterior.append(own.reshape(len(group), -1))
             fresh = proposal.group.rvs(math.ceil(count / FOLDS), rng).reshape(-1, group.shape[-1])
             proposed.append(_log_ratios(proposal, fresh, None, particles, terms, rng))

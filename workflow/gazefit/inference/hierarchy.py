@@ -120,7 +120,9 @@ class Hierarchy:
         """
         covariate = self.unit_covariate if by_unit else self.cell_covariate
         mine = self.effect_parameter == index
-        value = group[..., index, None] + group[..., self.scales.stop :][..., mine] @ covariate[mine]
+        value = (
+            group[..., index, None] + group[..., self.scales.stop :][..., mine] @ covariate[mine]
+        )
         if index < len(self.varying):
             deviation = z[..., index] if by_unit else z[..., self.cell_unit, index]
             value = value + group[..., self.scales.start + index, None] * deviation

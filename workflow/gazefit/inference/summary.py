@@ -1,6 +1,6 @@
 """A fit's rows of parameters.csv, and the curves of its group-level posteriors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,7 @@ class Block:
     """Quantities of one level: draws as chain × draw × quantity, and their labels."""
 
     level: str
-    labels: dict[str, object]
+    labels: Mapping[str, object]
     draws: xr.DataArray
     figures: xr.DataArray | None = None
     """Their R-hat and ESS, if the fit has stored them."""
@@ -60,7 +60,7 @@ def plain_blocks(fit: xr.DataTree) -> Iterator[Block]:
     for name, draws in fit["posterior"].to_dataset().items():
         index = [",".join(str(i + 1) for i in at) for at in np.ndindex(draws.shape[2:])]
         yield Block(
-            "stan", {"parameter": name, "term": index}, draws, fit["convergence"][str(name)]
+            "stan", {"parameter": name, "term": index}, draws, fit["convergence"].to_dataset()[name]
         )
 
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -50,6 +51,13 @@ def run_workflow(
             f"Some jobs failed: see the messages above, or the logs folders under {out}. "
             "Finished fits are kept, and the same command resumes."
         )
+
+
+def slurm_profile() -> list[str]:
+    """Snakemake's arguments for the bundled Slurm profile."""
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise GazefitError("--slurm needs: pip install snakemake-executor-plugin-slurm")
+    return ["--profile", str(ROOT / "workflow/profiles/slurm")]
 
 
 def _wait_for(snakemake: subprocess.Popen) -> int:

@@ -75,7 +75,7 @@ class Checks(Section):
     """How often the true model wins, or an effect is detected, at given sizes."""
     prior_width: PriorWidth | None = None
     """Whether the ranking depends on the priors' width."""
-    batch: int = Field(10, ge=1, le=MOST_SIMULATIONS)
+    batch: int = Field(default=10, ge=1, le=MOST_SIMULATIONS)
     """Refits in each job. It has no effect on the results."""
 
 

@@ -63,7 +63,11 @@ def choice_design(
     chosen_view = view[scored, trials.choice[scored]]
 
     needs_gaze = model.has("laziness_slope")
-    gaze = filled_feedback_gaze(trials, hierarchy.cell_unit[cell]) if needs_gaze else np.zeros(len(cell))
+    gaze = (
+        filled_feedback_gaze(trials, hierarchy.cell_unit[cell])
+        if needs_gaze
+        else np.zeros(len(cell))
+    )
     data = {
         "rule": rule.number if rule else 0,
         "n_belief_parts": rule.belief_parts if rule else 2,

@@ -50,17 +50,21 @@ def choice_features(
 def history(trials: Trials) -> tuple[NDArray[np.int64], Array]:
     """Before each trial, the game's last choice that was made, and whether it won."""
     responded = trials.choice != MISSED
-    reward = pd.Series(standard_rewards(trials)[np.arange(len(trials)), trials.choice]).where(responded)
+    reward = pd.Series(standard_rewards(trials)[np.arange(len(trials)), trials.choice]).where(
+        responded
+    )
     counted = pd.DataFrame({"sum": reward.fillna(0), "count": reward.notna().astype(float)})
     earlier = counted.groupby(trials.game).cumsum() - counted
     win = is_win(reward.to_numpy(), earlier["sum"].to_numpy(), earlier["count"].to_numpy())
     outcome = np.where(reward.isna(), 0.0, np.where(win, 1.0, -1.0))
-    latest = pd.DataFrame({"choice": trials.choice, "won": outcome})[responded].reindex(reward.index)
+    latest = pd.DataFrame({"choice": trials.choice, "won": outcome})[responded].reindex(
+        reward.index
+    )
     before = latest.groupby(trials.game).ffill().groupby(trials.game).shift()
     return before["choice"].fillna(MISSED).to_numpy(int), before["won"].fillna(0).to_numpy()
 
 
 def filled_feedback_gaze(trials: Trials, unit: NDArray[np.int64]) -> Array:
-    """Gaze on the outcome, with the unit's mean (or failing that everyone's) where it is missing."""
+    """Gaze on the outcome, with the unit's mean (failing that, everyone's) where it is missing."""
     seconds = pd.Series(trials.feedback_gaze)
     return seconds.fillna(seconds.groupby(unit).transform("mean")).fillna(seconds.mean()).to_numpy()
