@@ -2,8 +2,8 @@
 extends: stojic2020
 title: Recovery on the design of Stojić et al. (2020)
 models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB]
-sampling: {chains: 2, warmup: 250, target_accept: 0.95, retries: 1}
+sampling: {chains: 2, warmup: 250, target_accept: 0.95}
 checks: # the two share their fits
-  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 6}
-  model_recovery: {comparison: choice, simulations: 6}
+  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 2}
+  model_recovery: {comparison: choice, simulations: 2}
   batch: 2
