@@ -14,9 +14,12 @@ options: [1, 2, 3, 4]
 initial_value: 0
 
 define:
-  # With one game each, only the first four outcomes speak of the initial variance. Fixing it at
-  # about the rewards' variance removes a second mode from some participants' posteriors.
-  KF-SM: {extends: KF-SM, parameters: {initial_variance: {fixed: 2500}}}
+  # With one game each, only the first four outcomes speak of the initial variance, so it is fixed
+  # at about the rewards' own. Everyone shares one innovation variance: freed by participant, it
+  # runs so high for some that the bonus becomes a funnel which the sampler cannot follow.
+  KF-SM-drift:
+    extends: KF-SM-drift
+    parameters: {initial_variance: {fixed: 2500}, innovation_variance: {scale: none}}
   Delta-SM-cond:
     extends: Delta-SM
     description: Delta rule with softmax, whose parameters differ between the four conditions
@@ -25,4 +28,3 @@ define:
       inverse_temperature: {by: [cond]}
 
 models: [KF-SM-drift, KF-UCB-drift, Delta-SM-cond, WSLS]
-sampling: {draws: 2000}
