@@ -15,7 +15,7 @@ model {
   #include hierarchy/cells.stan
   #include choice/logits.stan
   target += group_log_prior + sum(unit_log_prior);
-  target += dot_product(times_chosen, logit) - sum(log_denominator(logit, offer, filled, ragged));
+  target += sum(choice_scores(logit, offer, filled, ragged, careful));
 }
 generated quantities {
   #include hierarchy/outputs.stan
@@ -23,7 +23,7 @@ generated quantities {
   if (detail) {
     #include hierarchy/cells.stan
     #include choice/logits.stan
-    vector[n_scored] scores = logit[chosen_view] - log_denominator(logit, offer, filled, ragged);
+    vector[n_scored] scores = choice_scores(logit, offer, filled, ragged, careful);
     #include hierarchy/scores.stan
     if (detail == 3) {
       prediction[ : , 1] = logit;

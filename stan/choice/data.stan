@@ -41,10 +41,10 @@ int<lower=1> n_views;
 array[n_views] int view_belief;
 array[n_views] int view_gap;
 array[n_terms] vector[n_views] view_feature;
-vector[n_views] times_chosen;
 
+// The views on offer at each choice, the chosen one first.
 int<lower=1> n_places;
 array[n_places, n_scored] int offer;
 array[n_places] vector[n_scored] filled;
 int<lower=0, upper=1> ragged;
-array[n_scored] int chosen_view;
+int<lower=0, upper=1> careful; // stanli cannot branch on a parameter around long vectors

@@ -137,3 +137,30 @@ def test_beliefs_ignore_their_own_trial(complete):
             getattr(before, name)[: row + 1], getattr(after, name)[: row + 1], rtol=1e-12
         )
     assert not np.allclose(before.value[row + 1], after.value[row + 1])
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_rounding_cannot_make_a_likelihood_exceed_one(engine):
+    """A false peak far out would trap a chain in its warm-up."""
+    trials = random_trials(missed=0, longest=40)
+    trials = replace(
+        trials, choice=np.full(len(trials), 2), rewards=trials.rewards + [-40, -30, 40]
+    )
+    stan = bound_to("KF-SM", trials, engine=engine).stan
+    group, z = random_point(stan.hierarchy, np.random.default_rng(0))
+    density = stan.plain_density(BY_OBSERVATION)
+    for log_temperature in np.linspace(30, 70, 9):
+        group[1] = log_temperature
+        point = plain_points(group[None], z[None])
+        found = density.evaluate(point, ["group_log_prior", "unit_log_prior", "log_lik"])
+        guessing_at_first = -np.log(3) * len(trials.game_start)
+        assert found.pop("log_lik").sum() == pytest.approx(guessing_at_first)
+        expected = sum(part.sum() for part in found.values()) + guessing_at_first
+        assert density.log_density(point[0]) == pytest.approx(expected)
+
+
+def test_long_data_on_stanli(monkeypatch):
+    monkeypatch.setattr("gazefit.bandit.models.choice_design.STANLI_MOST_BRANCHED", 0)
+    bound = bound_to(EVERYTHING, random_trials(ragged=True), engine="stanli")
+    assert bound.stan.design["careful"]
+    assert_matches_loop(bound, *random_point(bound.stan.hierarchy, np.random.default_rng(1)))

@@ -111,7 +111,7 @@ def test_constant_rewards_and_absent_gaze_are_refused(tmp_path):
     gaze = [f"gaze{option}" for option in range(6)]
     columns = {"participant": "participant", "choice": "choice", "reward": "reward", "gaze": gaze}
     data = {"path": "trials.csv", "columns": columns, "gaze_unit": "seconds"}
-    with pytest.raises(gazefit.GazefitError, match="any gaze"):
+    with pytest.raises(gazefit.GazefitError, match="no gaze at all"):
         gazefit.load(write_study(tmp_path, TABLE.assign(**dict.fromkeys(gaze, 0)), data=data))
 
 

@@ -30,7 +30,7 @@ def mean_beliefs(
 ) -> Beliefs:
     """Beliefs averaged over these draws of the group parameters and z."""
     hierarchy, cell = build_hierarchy(model, trials, unit)
-    design = choice_design(model, trials, hierarchy, cell, every_option=True)
+    design = choice_design(model, trials, hierarchy, cell, engine, every_option=True)
     bound = HierarchicalModel(Program(model.program, engine), hierarchy, design.data)
     probability, by_view = np.zeros(design.view.shape), np.zeros((design.data["n_views"], 3))
     for chunk in bound.generate("prediction", PREDICTIONS, group, z):

@@ -38,7 +38,7 @@ def bind(
 ) -> Bound:
     hierarchy, cell = build_hierarchy(model, trials, settings.unit)
     if model.family == "choice":
-        design = choice_design(model, trials, hierarchy, cell)
+        design = choice_design(model, trials, hierarchy, cell, settings.engine)
         data, scored = design.data, design.scored
     else:
         assert beliefs is not None

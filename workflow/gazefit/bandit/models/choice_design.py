@@ -17,9 +17,11 @@ from gazefit.bandit.models.features import (
 )
 from gazefit.bandit.models.rules import LEARNING_RULES
 from gazefit.bandit.trials import MISSED, Trials
+from gazefit.engine.toolchain import resolve_engine
 from gazefit.inference.hierarchy import Hierarchy
 
 Index = NDArray[np.int64]
+STANLI_MOST_BRANCHED = 30_000  # trials × options
 SLOTS = (
     "initial_variance",
     "inverse_temperature",
@@ -42,7 +44,12 @@ class ChoiceDesign:
 
 
 def choice_design(
-    model: Model, trials: Trials, hierarchy: Hierarchy, cell: Index, every_option: bool = False
+    model: Model,
+    trials: Trials,
+    hierarchy: Hierarchy,
+    cell: Index,
+    engine: str,
+    every_option: bool = False,
 ) -> ChoiceDesign:
     """With `every_option`, missed trials and options not on offer get views too."""
     shape = trials.available.shape
@@ -60,7 +67,6 @@ def choice_design(
     keys = [belief if rule else cells, gap if timely else cells, *features.values()]
     view = np.zeros(shape, int)
     view[shown], first = _distinct([key[shown] for key in keys])
-    chosen_view = view[scored, trials.choice[scored]]
 
     needs_gaze = model.has("laziness_slope")
     gaze = (
@@ -89,9 +95,8 @@ def choice_design(
         "view_belief": belief[shown][first] + 1,
         "view_gap": gap[shown][first] + 1,
         "view_feature": [feature[shown][first] for feature in features.values()],
-        "times_chosen": np.bincount(chosen_view, minlength=len(first)),
-        "chosen_view": chosen_view + 1,
-        **_offers(view[scored], trials.available[scored]),
+        "careful": int(resolve_engine(engine) == "stanli" and shown.size > STANLI_MOST_BRANCHED),
+        **_offers(view[scored], trials.available[scored], trials.chosen[scored]),
         **unit_starts(hierarchy, cell[scored]),
     }
     return ChoiceDesign(data, view, scored)
@@ -149,9 +154,9 @@ def _distinct(keys: list[NDArray]) -> tuple[Index, Index]:
     return numbers, np.unique(numbers, return_index=True)[1]
 
 
-def _offers(view: Index, available: NDArray[np.bool_]) -> dict[str, Any]:
-    """The views on offer, moved to the first places. An empty place repeats the first."""
-    places = np.argsort(~available, axis=1, kind="stable")[:, : available.sum(1).max()]
+def _offers(view: Index, available: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> dict[str, Any]:
+    """The views on offer, the chosen one first. An empty place repeats the first."""
+    places = np.argsort(2 - available - chosen, axis=1, kind="stable")[:, : available.sum(1).max()]
     filled = np.take_along_axis(available, places, 1)
     offer = np.take_along_axis(view, places, 1)
     return {
