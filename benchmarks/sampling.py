@@ -20,6 +20,7 @@ import gazefit
 from gazefit.bandit.models.bound import bind
 from gazefit.bandit.replica import blank_trials
 from gazefit.bandit.simulated_config import Design
+from gazefit.config.base import Sampling
 from gazefit.engine.cmdstan import compile_executable
 from gazefit.inference.evidence import flat_evidence
 
@@ -62,14 +63,16 @@ def with_numpyro(seed):
     return time.perf_counter() - started, smallest_ess(*draws)
 
 
-def ours(seed, engine, evidences=None):
-    settings = SETTINGS.model_copy(update={"seed": seed, "engine": engine})
+def ours(seed, engine="compiled", reruns=False, evidences=None):
+    """Without reruns it is one run of the same length as the others', none of which is gated."""
+    sampling = Sampling() if reruns else Sampling(retries=0)
+    settings = SETTINGS.model_copy(update={"seed": seed, "engine": engine, "sampling": sampling})
     stan = bind(MODEL, TRIALS, settings).stan
     stan.program.prepare()
     started = time.perf_counter()
     fit = stan.fit(settings, MODEL.name, CORES)
     seconds = time.perf_counter() - started
-    assert fit.diagnostics.converged
+    assert fit.diagnostics.converged or not reruns
     if evidences is not None:
         dense = flat_evidence(stan.program.bind(fit.data), fit.draws.points, seed)
         evidences.append((stan.evidence(fit, seed).log_evidence, dense.log_evidence))
@@ -79,11 +82,14 @@ def ours(seed, engine, evidences=None):
 def compare_samplers(seeds):
     import nutpie  # noqa: F401  Importing is no part of any contender's time.
 
+    logging.getLogger("gazefit").setLevel(logging.ERROR)
+
     contenders = {
         "textbook, CmdStan": textbook,
         "NumPyro": with_numpyro,
-        "gazefit, compiled": lambda seed: ours(seed, "compiled"),
+        "gazefit, compiled": ours,
         "gazefit, stanli": lambda seed: ours(seed, "stanli"),
+        "gazefit, rerun until converged": lambda seed: ours(seed, reruns=True),
     }
     rows = []
     for seed in range(1, seeds + 1):
@@ -101,7 +107,7 @@ def compare_samplers(seeds):
 def compare_proposals(seeds):
     evidences = []
     for seed in range(1, max(seeds, 6) + 1):
-        ours(seed, "compiled", evidences)
+        ours(seed, reruns=True, evidences=evidences)
     hierarchical, dense = np.std(evidences, axis=0, ddof=1)
     print(
         f"SD of the log evidence over {len(evidences)} runs: {hierarchical:.3f}, against "

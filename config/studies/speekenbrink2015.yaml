@@ -15,11 +15,15 @@ initial_value: 0
 
 define:
   # With one game each, only the first four outcomes speak of the initial variance, so it is fixed
-  # at about the rewards' own. Everyone shares one innovation variance: freed by participant, it
-  # runs so high for some that the bonus becomes a funnel which the sampler cannot follow.
+  # at about the rewards' own. Everyone shares one innovation variance.
   KF-SM-drift:
     extends: KF-SM-drift
     parameters: {initial_variance: {fixed: 2500}, innovation_variance: {scale: none}}
+  # A free innovation variance trades off against the bonus, and that fit does not converge. Here
+  # it is fixed at about the reward variance, so the two models differ in more than the bonus.
+  KF-UCB-drift:
+    extends: KF-UCB-drift
+    parameters: {innovation_variance: {fixed: 120}}
   Delta-SM-cond:
     extends: Delta-SM
     description: Delta rule with softmax, whose parameters differ between the four conditions

@@ -167,3 +167,9 @@ def test_differences_between_simulations_do_not_pass_for_recovered_units():
     assert abs(row["correlation"]) < 0.1
     assert row["bias"] == pytest.approx(np.mean(mean - true))
     assert row["coverage"] == pytest.approx(np.mean(np.abs(mean - true) <= 1))
+
+
+def test_loo_of_a_likelihood_that_rests_on_a_floor():
+    likelihood = np.concatenate([np.full(900, 0.5), np.linspace(0.51, 0.9, 100)])
+    (row,) = pointwise_loo(np.log(likelihood)[None]).itertuples()
+    assert row.trusted and row.elpd == pytest.approx(-np.log(np.mean(1 / likelihood)))

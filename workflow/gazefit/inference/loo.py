@@ -20,13 +20,23 @@ def pointwise_loo(log_lik: NDArray[np.floating]) -> pd.DataFrame:
         elif np.ptp(draws) < CONSTANT:  # such as a first trial, or one option on offer
             found[index, 0] = draws.mean()
         else:
-            log_weight, k = array_stats.psislw(draws)
+            log_weight, k = _smoothed_weights(draws)
             weight, top = np.exp(log_weight), draws.max()
             likelihood = np.exp(draws - top)
             elpd = np.logaddexp.reduce(log_weight + draws) - np.log(weight.sum())
             found[index] = elpd, k, top + np.log(likelihood.mean()) - elpd
     table = pd.DataFrame(found, columns=["elpd", "pareto_k", "p_loo"])
     return table.assign(trusted=table["pareto_k"] <= largest_k(log_lik.shape[1]))
+
+
+def _smoothed_weights(log_lik: NDArray[np.float64]) -> tuple[NDArray[np.float64], float]:
+    """Log weights and Pareto k. ArviZ refuses a tail of equal weights, which needs no smoothing."""
+    try:
+        return array_stats.psislw(log_lik)
+    except ValueError as error:
+        if "tail values are the same" not in str(error):
+            raise
+        return log_lik.min() - log_lik, 0.0
 
 
 def largest_k(draws: int) -> float:

@@ -1,0 +1,61 @@
+"""The manual's commands and examples work as written."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from gazefit.cli import main
+from small_study import gazefit
+
+ROOT = Path(__file__).parents[2]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / link).exists(), link
+
+
+@pytest.mark.parametrize("example", blocks("docs/models.md", "yaml"), ids=["variant", "by", "gaze"])
+def test_model_examples(example, tmp_path, capsys):
+    (tmp_path / "study.yaml").write_text(example, encoding="utf-8")
+    assert main(["check", str(tmp_path / "study.yaml")]) == 0
+    assert re.search(r"Models .*(Sticky|Groups-no-effects|Looks, KF-UCB)", capsys.readouterr().out)
+
+
+def test_python_example():
+    names = {}
+    exec(blocks("docs/python.md", "python")[0], names)
+    assert names["ranking"]["model"].tolist() == ["KF-UCB", "KF-SM"]
+    bonus = names["parameters"].query("level == 'group' and parameter == 'uncertainty_bonus'")
+    assert bonus["hdi_low"].item() < 1 < bonus["hdi_high"].item()  # the generating value
+    assert len(names["new_games"]) == len(names["from_prior"]) == 20 * len(names["study"].trials)
+
+
+@pytest.mark.parametrize(
+    "rows", [600, pytest.param(None, marks=pytest.mark.slow)], ids=["three participants", "all"]
+)
+def test_tutorial(rows, public_data, tmp_path):
+    shutil.copy(public_data / "gershman2018/data2.csv", tmp_path / "whole.csv")
+    pd.read_csv(tmp_path / "whole.csv", nrows=rows).to_csv(tmp_path / "data2.csv", index=False)
+    lines = "".join(blocks("docs/tutorial.md", "sh")).splitlines()
+    init, check, run = (shlex.split(line)[1:] for line in lines if line.startswith("gazefit"))
+    gazefit(*init, cwd=tmp_path)
+    study = tmp_path / "data2.yaml"
+    draft = re.sub(r"(?m)^models:.*$", "", study.read_text("utf-8"))
+    study.write_text(draft + blocks("docs/tutorial.md", "yaml")[0], encoding="utf-8")
+    printed = gazefit(*check, cwd=tmp_path)
+    assert rows or blocks("docs/tutorial.md", "text")[0].strip() in printed
+    gazefit(*run, cwd=tmp_path)
+    evidence = pd.read_csv(tmp_path / "results/data2/tables/evidence.csv")
+    assert evidence["reliable"].all() and (rows or evidence["model"][0] == "KF-UCB")
