@@ -144,7 +144,7 @@ def test_rounding_cannot_make_a_likelihood_exceed_one(engine):
     """A false peak far out would trap a chain in its warm-up."""
     trials = random_trials(missed=0, longest=40)
     trials = replace(
-        trials, choice=np.full(len(trials), 2), rewards=trials.rewards + [-40, -30, 40]
+        trials, choice=np.full(len(trials), 2), rewards=np.add(trials.rewards, [-40, -30, 40])
     )
     stan = bound_to("KF-SM", trials, engine=engine).stan
     group, z = random_point(stan.hierarchy, np.random.default_rng(0))
