@@ -25,7 +25,7 @@ def test_the_replica_gets_every_panel_of_the_paper(tmp_path):
     assert all(axes.get_xlabel() for plate in drawn.values() for axes in plate.figure.axes)
 
     true = made.results.estimate("KFL-aUCB", "effective_gaze_weight")["generating"]
-    assert true == 5 * (1 - 0.18)
+    assert true == 4 * (1 - 0.18)
     marks = [
         [line.get_xdata()[0] for line in axes.lines if line.get_label() == "generating value"]
         for axes in (drawn["figure-3"].figure.axes[-1], drawn["figure-2"].figure.axes[-1])
