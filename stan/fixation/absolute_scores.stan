@@ -19,7 +19,8 @@ for (c in 1 : n_cells) {
     vector[n] mass = skew_normal_cumulative(high, shape, owen_node, owen_weight)
                      - skew_normal_cumulative(low, shape, owen_node, owen_weight);
     vector[n] twice_skew = erfc(x * (-shape / sqrt2()));
-    if (sum(inv(square(mass) + 1e-30)) < 1e8 && sum(inv(sqrt(twice_skew + 1e-300))) < 1e140) {
+    // The small constants keep the derivatives of this test finite: even unused, NaN would spread.
+    if (sum(inv(square(mass) + 1e-30)) < 1e8 && sum(inv_sqrt(twice_skew + 1e-200)) < 1e90) {
       scores[first : last] = log(twice_skew ./ mass) - 0.5 * square(x)
                              - log(scale * sqrt(2 * pi()));
     } else {
