@@ -12,7 +12,7 @@ from gazefit.bandit.models.beliefs import Beliefs
 from gazefit.bandit.models.bound import posterior_beliefs
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.trials import MISSED, Trials
-from gazefit.inference.fit import diagnostics_row
+from gazefit.inference.diagnostics import diagnostics_row
 from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.store import stored_diagnostics
 from gazefit.inference.summary import (

@@ -1,6 +1,7 @@
 """The checks that a fit must pass before its numbers are used."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -61,3 +62,9 @@ def worst(figures: xr.Dataset, divergences: int, seconds: float, attempts: int) 
     return Diagnostics(
         float(r_hat.max()), float(bulk.min()), float(tail.min()), divergences, seconds, attempts
     )
+
+
+def diagnostics_row(model: str, diagnostics: Diagnostics) -> dict[str, Any]:
+    figures = asdict(diagnostics)
+    attempts = figures.pop("attempts")
+    return {"model": model, **figures, "converged": diagnostics.converged, "attempts": attempts}

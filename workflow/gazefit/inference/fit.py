@@ -4,8 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import xarray as xr
 
@@ -38,15 +37,6 @@ class Fit:
     """The data of the last attempt, to which `draws.points` belong."""
     engine: str
     run: Run
-
-    def diagnostics_row(self, model: str) -> dict[str, Any]:
-        return diagnostics_row(model, self.diagnostics)
-
-
-def diagnostics_row(model: str, diagnostics: Diagnostics) -> dict[str, Any]:
-    figures = asdict(diagnostics)
-    attempts = figures.pop("attempts")
-    return {"model": model, **figures, "converged": diagnostics.converged, "attempts": attempts}
 
 
 def fit_program(

@@ -6,7 +6,7 @@ import pandas as pd
 import xarray as xr
 from arviz_stats.base import array_stats
 
-from gazefit.inference.fit import diagnostics_row
+from gazefit.inference.diagnostics import diagnostics_row
 from gazefit.inference.store import stored_diagnostics
 
 COLUMNS = ["regression", "term", "mean", "sd", "hdi_low", "hdi_high", "converged"]
