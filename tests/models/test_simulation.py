@@ -52,6 +52,20 @@ def test_simulated_choices_have_the_models_frequencies():
     np.testing.assert_allclose(times / count, chances, atol=4 * 0.5 / np.sqrt(count))
 
 
+@pytest.mark.parametrize("name", ["Delta-SM", "WSLS"])
+def test_rewards_that_complete_feedback_left_out_have_no_effect(name):
+    """Only the first option's reward is shown, and it is high. Keen players must end up there."""
+    trials = random_trials(people=1, missed=0, complete=True, longest=60)
+    trials = replace(trials, rewards=np.tile([25.0, np.nan, np.nan], (len(trials), 1)))
+    bound = bound_to(name, trials, engine="stanli")
+    hierarchy = bound.stan.hierarchy
+    group = np.full((20, len(hierarchy.priors)), 20.0)
+    z = np.zeros((20, 1, len(hierarchy.varying)))
+    for new in simulate(bound, group, z, np.random.default_rng(0)):
+        np.testing.assert_array_equal(new.rewards, trials.rewards)
+        assert not new.choice[new.step >= 25].any()
+
+
 @pytest.mark.parametrize("law", [(3.3, 1.4, -3), (-4, 1, 2), (7, 1, 1)], ids=str)
 def test_durations_follow_the_truncated_law(law):
     location, scale, shape = law

@@ -10,7 +10,7 @@ import numpy as np
 
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.choice_design import Index
-from gazefit.bandit.models.features import choice_features, is_win, standard_rewards
+from gazefit.bandit.models.features import choice_features, standard_rewards, win_or_loss
 from gazefit.bandit.models.rules import LEARNING_RULES, RULE_FILES
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.bundle import STAN
@@ -28,9 +28,6 @@ def _stan_function(name: str) -> Callable[..., Any]:
     files = [STAN / "functions" / f"{part}.stanfunctions" for part in RULE_FILES]
     code = "functions {\n" + "\n".join(map(program_text, files)) + "\n}"
     return stanli.Function(name, mir=stanli_mir(code, "the learning rules"))
-
-
-atexit.register(_stan_function.cache_clear)  # free them while stanli is still loaded
 
 
 atexit.register(_stan_function.cache_clear)  # stanli cannot free them once it has been unloaded
@@ -96,9 +93,9 @@ def play(
 
         made = choice != MISSED
         reward, at = rewards[row[made], choice[made]], game[made]
-        previous[at], won[at] = choice[made], np.where(is_win(reward, earned[at], count[at]), 1, -1)
-        earned[at] += reward
-        count[at] += 1
+        previous[at], won[at] = choice[made], win_or_loss(reward, earned[at], count[at])
+        earned[at] += np.nan_to_num(reward)
+        count[at] += ~np.isnan(reward)
         if rule:
             chosen = choice[:, None] == np.arange(options)
             seen = trials.observed[row] if trials.complete_feedback else chosen

@@ -17,9 +17,13 @@ def standard_rewards(trials: Trials) -> Array:
     return (trials.rewards - trials.initial_value) / trials.reward_scale
 
 
-def is_win(reward: Array, earlier_sum: Array, earlier_count: Array) -> NDArray[np.bool_]:
-    """No lower than the mean of the game's earlier rewards, or at first than the initial value."""
-    return reward >= earlier_sum / np.maximum(earlier_count, 1) - TIE
+def win_or_loss(reward: Array, earlier_sum: Array, earlier_count: Array) -> Array:
+    """1 for a win, -1 for a loss, and 0 where the reward is unknown.
+
+    A win is no lower than the mean of the game's earlier rewards, or at first the initial value.
+    """
+    win = reward >= earlier_sum / np.maximum(earlier_count, 1) - TIE
+    return np.where(np.isnan(reward), 0.0, np.where(win, 1.0, -1.0))
 
 
 def choice_features(
@@ -55,8 +59,7 @@ def history(trials: Trials) -> tuple[NDArray[np.int64], Array]:
     )
     counted = pd.DataFrame({"sum": reward.fillna(0), "count": reward.notna().astype(float)})
     earlier = counted.groupby(trials.game).cumsum() - counted
-    win = is_win(reward.to_numpy(), earlier["sum"].to_numpy(), earlier["count"].to_numpy())
-    outcome = np.where(reward.isna(), 0.0, np.where(win, 1.0, -1.0))
+    outcome = win_or_loss(reward.to_numpy(), earlier["sum"].to_numpy(), earlier["count"].to_numpy())
     latest = pd.DataFrame({"choice": trials.choice, "won": outcome})[responded].reindex(
         reward.index
     )

@@ -27,18 +27,19 @@ def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> 
     """
     trials, hierarchy = bound.trials, bound.stan.hierarchy
     chunk = max(1, CHUNK_VALUES // trials.available.size)
-    unseen = UnseenRewards(trials)
-    if not unseen.known.all():
+    # With complete feedback, a reward that is missing was shown to nobody, whatever they chose.
+    unseen = None
+    if not trials.complete_feedback and np.isnan(trials.rewards).any():
+        unseen = UnseenRewards(trials)
         chunk = min(chunk, DRAWS_PER_WORLD)
     for start in range(0, len(group), chunk):
         draws = group[start : start + chunk], z[start : start + chunk]
         parameter = {k: v[:, bound.cell] for k, v in cell_parameters(hierarchy, *draws).items()}
         if bound.model.family == "choice":
-            world = replace(trials, rewards=unseen.draw(rng))
+            world = replace(trials, rewards=unseen.draw(rng)) if unseen else trials
             laziness = _gazed_laziness(bound, parameter, *draws)
             for choice in play(bound.model, world, parameter, laziness, rng).choice:
-                shown = trials.rewards if trials.complete_feedback else world.rewards
-                yield replace(trials, choice=choice, rewards=shown, simulated=True)
+                yield replace(world, choice=choice, simulated=True)
         else:
             for draw in range(len(draws[0])):
                 yield _with_new_gaze(bound, {k: v[draw] for k, v in parameter.items()}, rng)

@@ -44,8 +44,6 @@ class UnseenRewards:
 
     def draw(self, rng: np.random.Generator) -> Array:
         """Every option's reward on every trial; the recorded ones stay."""
-        if self.known.all():
-            return self.trials.rewards
         _, drift, noise, decay = np.exp(self._estimates)
         filtered, retained = self._filtered, np.exp(-decay)
         goes_on = np.append(self.trials.step[1:] > 0, False)[:, None]
