@@ -30,7 +30,10 @@ def trial_measures(trials: Trials) -> pd.DataFrame:
     )
     measures["switching"] = (choice != previous).astype(float).where(made & previous.notna())
     if trials.gaze is not None:
-        measures["options_fixated"] = (trials.gaze > 0).sum(1)
+        # Only a time tells looking elsewhere from a trial that was not recorded.
+        timed = "gaze_seconds" in measures
+        recorded = measures["gaze_seconds"].notna() if timed else trials.gaze.any(1)
+        measures["options_fixated"] = np.where(recorded, (trials.gaze > 0).sum(1), np.nan)
     if trials.feedback_gaze is not None:
         measures["feedback_gaze"] = trials.feedback_gaze
     return measures[[name for name in MEASURES if name in measures]]

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import logit, ndtri
 
 from gazefit.bandit.data.config import ByColumn, TrialSettings
+from gazefit.bandit.data.rewards import chosen_rank
 from gazefit.bandit.models.agents import play
 from gazefit.bandit.models.beliefs import Beliefs
 from gazefit.bandit.models.catalogue import Model
@@ -135,8 +136,8 @@ def simulate_experiment(
     choosing = {name: values[None] for name, values in true["choice"].items()}
     played = play(models["choice"], trials, choosing, None, rng, look if looks else None)
     trials = replace(trials, choice=played.choice[0], gaze=gaze if looks else None)
-    rank = pd.Series(design.option_means).rank(ascending=False).to_numpy()
-    trials = replace(trials, measures=pd.DataFrame({"chosen_rank": rank[trials.choice]}))
+    rank = chosen_rank(np.broadcast_to(design.option_means, gaze.shape), trials.choice)
+    trials = replace(trials, measures=pd.DataFrame({"chosen_rank": rank}))
     if "absolute_fixation" not in models:
         return trials
 
