@@ -126,6 +126,16 @@ def test_extending_the_paper_skips_what_the_data_lack(tmp_path, capsys):
     assert "AF-uPE is skipped: it needs gaze on the outcome" in capsys.readouterr().out
 
 
+def test_an_unlisted_source_of_beliefs_gets_its_twin_without_effects(tmp_path):
+    learner = {"extends": "KF-UCB", "parameters": {"uncertainty_bonus": {"by": ["game_type"]}}}
+    entries = {"Learner": learner, "Looks": {"extends": "RF-Val", "beliefs": "Learner"}}
+    path = tmp_path / "mine.yaml"
+    path.write_text(
+        yaml.safe_dump({"extends": "stojic2020", "models": ["Looks"], "define": entries})
+    )
+    assert list(load_study(path).config.fitted) == ["Looks", "Learner", "Learner-no-effects"]
+
+
 def test_naming_a_prior_frees_a_parameter_and_fixing_one_overrides_its_prior(tmp_path):
     changes = define(
         parameters={"laziness": {"location": "normal(0, 1)"}, "initial_variance": {"fixed": 100}}

@@ -96,9 +96,13 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
     def _wanted(self) -> dict[str, Model]:
         """The listed models, the sources of their beliefs, and their twins without effects."""
         wanted = {name: resolve_model(name, self.define) for name in self.models}
-        for model in list(wanted.values()):
+        waiting = list(wanted.values())
+        for model in waiting:
             if model.beliefs:
-                source = wanted.setdefault(model.beliefs, resolve_model(model.beliefs, self.define))
+                if model.beliefs not in wanted:
+                    wanted[model.beliefs] = resolve_model(model.beliefs, self.define)
+                    waiting.append(wanted[model.beliefs])
+                source = wanted[model.beliefs]
                 if source.family != "choice" or source.learning == "none" or source.stan:
                     raise ValueError(
                         f"model '{model.name}': `beliefs` must name a model that learns"
