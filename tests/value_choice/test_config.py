@@ -3,6 +3,7 @@
 import pytest
 from pydantic import ValidationError
 
+from gazefit.config.load import merged
 from gazefit.value_choice.variants import SCALES, catalogue, resolve
 
 
@@ -61,3 +62,9 @@ def mine(**variant):
 def test_a_mistake_is_explained(study_of, changes, message):
     with pytest.raises(ValidationError, match=message):
         study_of(**changes)
+
+
+def test_an_extending_study_can_borrow_a_value_that_was_fitted():
+    fitted, borrowed = {"attention": {"fitted": [0, 1]}}, {"attention": {"same_as": "Bayesian"}}
+    assert merged(fitted, borrowed) == borrowed
+    assert merged(borrowed, fitted) == fitted

@@ -52,8 +52,12 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     result = dict(base)
     for key, change in changes.items():
         both = isinstance(change, dict) and isinstance(base.get(key), dict)
-        # A parameter is fixed or has priors, so one kind of entry replaces the other.
-        if both and (change.get("fixed") is None) == (base[key].get("fixed") is None):
+        if both and _source_of_value(change) == _source_of_value(base[key]):
             change = merged(base[key], change)
         result[key] = change
     return result
+
+
+def _source_of_value(entry: dict[str, Any]) -> list[str]:
+    """A parameter is fixed, borrowed or fitted, so one kind of entry replaces another."""
+    return [key for key in ("fixed", "same_as") if entry.get(key) is not None]
