@@ -2,16 +2,16 @@
 
 import pytest
 
+from gazefit.bandit import plan
 from gazefit.bandit.check import study_trials
 from gazefit.bandit.checks import presentation
 from gazefit.bandit.checks.config import EVERY_RUN
 from gazefit.bandit.checks.jobs import assess, model
 from gazefit.bandit.checks.paths import check_file
-from gazefit.bandit.fitting import fit_model
-from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.paths import trials_file
+from gazefit.bandit.jobs import beliefs, fit
+from gazefit.bandit.paths import beliefs_file, trials_file
 from gazefit.files import keep, kept
-from gazefit.inference.store import save_tree
+from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.output.style import save_figures
 
@@ -23,10 +23,13 @@ GAZE = {
 
 def checked(study, folder):
     config, layout = study.config, Layout(folder)
-    keep(trials := study_trials(config), trials_file(layout))
+    keep(study_trials(config), trials_file(layout))
     for name, fitted in config.fitted.items():
-        fit = fit_model(fitted, trials, ModelSettings(**config.settings_for(fitted)))
-        save_tree(fit, layout.fit(name))
+        job = plan.fit(study, layout, name)
+        if fitted.beliefs:
+            assert beliefs_file(layout, fitted.beliefs) in job.inputs
+            beliefs.infer(layout, plan.beliefs(study, layout, fitted.beliefs).spec, 1)
+        fit.fit(layout, job.spec, 1)
         model.check(layout, {"model": name}, 1)
     assess.assess(layout, {"check": EVERY_RUN, "models": list(config.fitted)}, 1)
     return kept(check_file(layout, EVERY_RUN))
@@ -61,6 +64,18 @@ def test_the_gaze_floor_is_found_to_be_uninformed(small, tmp_path):
 def test_an_unconverged_fit_is_not_checked(small, tmp_path):
     study = small(models=["WSLS"], sampling={"chains": 2, "draws": 20, "retries": 0})
     assert checked(study, tmp_path) == {}
+
+
+def test_a_fixation_regression_inherits_the_failure_of_its_beliefs(small, tmp_path):
+    study = small(
+        {"truth": GAZE},
+        models=["Delta-SM", "Looks"],
+        define={"Looks": {"extends": "RF-Val", "beliefs": "Delta-SM"}},
+        sampling={"chains": 2, "draws": 20, "retries": 0},
+    )
+    checked(study, tmp_path)
+    problems = open_tree(Layout(tmp_path).fit("Looks")).attrs["problems"]
+    assert "its beliefs come from Delta-SM, which did not converge" in problems
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import xarray as xr
 from gazefit.bandit.check import study_trials
 from gazefit.bandit.checks import assessing, presentation
 from gazefit.bandit.checks.refitting import own_design, refit
-from gazefit.bandit.fitting import bind_to_source, fit_model
+from gazefit.bandit.fitting import fit_model, fitted_beliefs
+from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.engine.source import program_text
 from gazefit.tasks import load_study
@@ -17,8 +18,10 @@ from gazefit.tasks import load_study
 def bound_to(config, name):
     model, trials = config.fitted[name], study_trials(config)
     settings = ModelSettings(**config.settings_for(model))
-    source = fit_model(config.fitted[model.beliefs], trials, settings) if model.beliefs else None
-    return bind_to_source(model, trials, settings, source)
+    if not model.beliefs:
+        return bind(model, trials, settings)
+    source = fit_model(config.fitted[model.beliefs], trials, settings)
+    return bind(model, trials, settings, fitted_beliefs(source, trials))
 
 
 def refits(bound, simulations, model=None, fit=None):

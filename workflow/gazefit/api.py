@@ -11,8 +11,10 @@ import pandas as pd
 import xarray as xr
 
 from gazefit.bandit.check import study_trials
-from gazefit.bandit.fitting import bind_to_source, fit_model, observations, stored_model
+from gazefit.bandit.fitting import fit_model, fitted_beliefs, observations, stored_model
 from gazefit.bandit.models import simulation
+from gazefit.bandit.models.beliefs import Beliefs
+from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.catalogue import Model, resolve_model
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.summarising import summarise_fit
@@ -86,9 +88,9 @@ def fit(study: Study, model: str, cores: int | None = None) -> xr.DataTree:
     """
     if model not in study.fits:
         resolved, settings = study._model(model)
-        source = fit(study, resolved.beliefs, cores) if resolved.beliefs else None
+        beliefs = _beliefs_for(study, resolved, cores)
         threads = cores or os.cpu_count() or 1
-        study.fits[model] = fit_model(resolved, study._trials, settings, source, threads)
+        study.fits[model] = fit_model(resolved, study._trials, settings, beliefs, threads)
     return study.fits[model]
 
 
@@ -116,8 +118,7 @@ def simulate(study: Study, model: str | xr.DataTree, draws: int = 1, seed: int =
     resolved, settings = study._model(model) if isinstance(model, str) else stored_model(model)
     if resolved.stan or draws < 1:
         raise GazefitError("Simulating needs a model of the catalogue's kind, and a draw or more.")
-    source = fit(study, resolved.beliefs) if resolved.beliefs else None
-    bound = bind_to_source(resolved, trials, settings, source)
+    bound = bind(resolved, trials, settings, _beliefs_for(study, resolved))
     if isinstance(model, str):
         group, z = draw_prior(bound.stan.hierarchy, draws, rng)
     elif not model.attrs["converged"]:
@@ -152,6 +153,12 @@ def open_results(folder: str | Path) -> Results:
         {path.stem: open_tree(path) for path in fits},
         layout.report,
     )
+
+
+def _beliefs_for(study: Study, model: Model, cores: int | None = None) -> Beliefs | None:
+    if not model.beliefs:
+        return None
+    return fitted_beliefs(fit(study, model.beliefs, cores), study._trials)
 
 
 def _trials_of(study: Study, fitted: xr.DataTree) -> Trials:

@@ -61,6 +61,25 @@ rule fit_model:
         COMMAND
 
 
+rule infer_beliefs:
+    """A choice model's beliefs, for the fixation regressions that name it."""
+    input:
+        plan.inputs(bandit.beliefs),
+    output:
+        bandit_paths.beliefs_file(STUDY, "{model}"),
+    log:
+        STUDY.log("beliefs-{model}"),
+    wildcard_constraints:
+        study=plan.of_task("bandit"),
+    resources:
+        mem_mb=scaled(800, 4),
+        runtime=scaled(10, 0.1),
+    params:
+        call=plan.call(bandit.beliefs),
+    shell:
+        COMMAND
+
+
 rule fit_regressions:
     """The mixed-effects regressions on block means."""
     input:

@@ -2,13 +2,14 @@
 
 import hashlib
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 import numpy as np
 import xarray as xr
 
-from gazefit.bandit.models.bound import Bound, bind, posterior_beliefs
+from gazefit.bandit.models.beliefs import Beliefs
+from gazefit.bandit.models.bound import bind, posterior_beliefs
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.own_program import dropped_constants, label_own, own_data
 from gazefit.bandit.models.settings import ModelSettings
@@ -26,10 +27,10 @@ def fit_model(
     model: Model,
     trials: Trials,
     settings: ModelSettings,
-    source: xr.DataTree | None = None,
+    beliefs: Beliefs | None = None,
     threads: int = 1,
 ) -> xr.DataTree:
-    """Fit, check, and estimate the evidence. `source` is the fit of `model.beliefs`."""
+    """Fit, check, and estimate the evidence. `beliefs` are those of `model.beliefs`."""
     seed = derive_seed(settings.seed, model.name, "evidence")
     refusal = None
     if model.stan:
@@ -42,12 +43,12 @@ def fit_model(
         estimate = partial(flat_evidence, density, fit.draws.points, seed)
         refusal = dropped_constants(program.code, program.path.name)
     else:
-        stan = bind_to_source(model, trials, settings, source).stan
+        stan = bind(model, trials, settings, beliefs).stan
         fit = stan.fit(settings, model.name, threads)
         estimate = partial(stan.evidence, fit, seed)
 
     problems = fit.diagnostics.problems
-    if source is not None and not source.attrs["converged"]:
+    if beliefs is not None and not beliefs.converged:
         problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
     config = {"model": model.essence(), **settings.model_dump(mode="json")}
     tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
@@ -80,11 +81,8 @@ def stored_model(fit: xr.DataTree) -> tuple[Model, ModelSettings]:
     return Model(**config.pop("model")), ModelSettings(**config)
 
 
-def bind_to_source(
-    model: Model, trials: Trials, settings: ModelSettings, source: xr.DataTree | None
-) -> Bound:
-    if source is None:
-        return bind(model, trials, settings)
-    source_model, _ = stored_model(source)
-    beliefs = posterior_beliefs(source_model, trials, settings, source["posterior"].to_dataset())
-    return bind(model, trials, settings, beliefs)
+def fitted_beliefs(fit: xr.DataTree, trials: Trials) -> Beliefs:
+    """The beliefs that a stored fit of a choice model implies on its trials."""
+    model, settings = stored_model(fit)
+    beliefs = posterior_beliefs(model, trials, settings, fit["posterior"].to_dataset())
+    return replace(beliefs, converged=bool(fit.attrs["converged"]))

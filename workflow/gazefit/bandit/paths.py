@@ -9,6 +9,11 @@ def trials_file(layout: Layout) -> Path:
     return layout.work("trials.pickle")
 
 
+def beliefs_file(layout: Layout, model: str) -> Path:
+    """A choice model's beliefs, for the fixation regressions that name it."""
+    return layout.work(f"beliefs/{model}.pickle")
+
+
 def summary_file(layout: Layout, model: str) -> Path:
     """A dict of one model's tables, by name."""
     return layout.work(f"summaries/{model}.pickle")

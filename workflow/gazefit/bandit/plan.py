@@ -4,7 +4,13 @@ from pathlib import Path
 
 from gazefit.bandit.checks.plan import CHECK_TABLES, check_files
 from gazefit.bandit.models.rules import RULE_FILES
-from gazefit.bandit.paths import regressions_file, summary_file, tables_file, trials_file
+from gazefit.bandit.paths import (
+    beliefs_file,
+    regressions_file,
+    summary_file,
+    tables_file,
+    trials_file,
+)
 from gazefit.bundle import STAN
 from gazefit.layout import Layout
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
@@ -39,9 +45,14 @@ def fit(study: StudyFile, layout: Layout, model: str) -> Job:
     config = study.config
     fitted = config.fitted[model]
     inputs = [trials_file(layout), built_marker(layout, _program_key(study, model))]
-    inputs += [layout.fit(fitted.beliefs)] if fitted.beliefs else []
+    inputs += [beliefs_file(layout, fitted.beliefs)] if fitted.beliefs else []
     spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
     return Job("bandit.jobs.fit:fit", spec, inputs, [fitted.program, ADAPTER], len(config.fitted))
+
+
+def beliefs(study: StudyFile, layout: Layout, model: str) -> Job:
+    inputs = [layout.fit(model), trials_file(layout)]
+    return Job("bandit.jobs.beliefs:infer", {"model": model}, inputs)
 
 
 def summarise(study: StudyFile, layout: Layout, model: str) -> Job:

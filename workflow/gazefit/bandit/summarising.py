@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from gazefit.bandit.fitting import stored_model
+from gazefit.bandit.fitting import fitted_beliefs, stored_model
 from gazefit.bandit.models.beliefs import Beliefs
-from gazefit.bandit.models.bound import posterior_beliefs
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.inference.diagnostics import diagnostics_row
@@ -46,7 +45,7 @@ def summarise_fit(fit: xr.DataTree, trials: Trials) -> dict[str, pd.DataFrame]:
         "diagnostics": pd.DataFrame([diagnostics]),
     }
     if model.family == "choice" and not model.stan:
-        beliefs = posterior_beliefs(model, trials, settings, fit["posterior"].to_dataset())
+        beliefs = fitted_beliefs(fit, trials)
         tables["beliefs"] = belief_table(trials, beliefs)
         tables["choice_probability"] = _choice_probability(trials, beliefs)
     for table in tables.values():

@@ -14,7 +14,7 @@ from gazefit.bandit.checks.paths import (
 )
 from gazefit.bandit.checks.requests import Refit, requests, sized_designs, true_model
 from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.paths import trials_file
+from gazefit.bandit.paths import beliefs_file, trials_file
 from gazefit.bandit.study import BanditStudy
 from gazefit.layout import Layout
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, built_marker
@@ -35,13 +35,13 @@ def check_files(config: BanditStudy, layout: Layout) -> list[Path]:
     return [check_file(layout, check) for check in (EVERY_RUN, *requests(config))]
 
 
-def _sources(layout: Layout, models: Iterable[Model]) -> list[Path]:
-    return [layout.fit(name) for name in dict.fromkeys(m.beliefs for m in models) if name]
+def _beliefs(layout: Layout, models: Iterable[Model]) -> list[Path]:
+    return [beliefs_file(layout, name) for name in dict.fromkeys(m.beliefs for m in models) if name]
 
 
 def check_model(study: StudyFile, layout: Layout, model: str) -> Job:
     inputs = [layout.fit(model), trials_file(layout)]
-    inputs += _sources(layout, [study.config.fitted[model]])
+    inputs += _beliefs(layout, [study.config.fitted[model]])
     return Job(f"{JOBS}.model:check", {"model": model}, inputs)
 
 
@@ -63,7 +63,7 @@ def refit(
     used = [fitted]
     if experiment in ("prior", "posterior"):
         spec["generating"] = config.fitted[generating].essence()
-        inputs = [trials_file(layout), *_sources(layout, [fitted, config.fitted[generating]])]
+        inputs = [trials_file(layout), *_beliefs(layout, [fitted, config.fitted[generating]])]
         inputs += [layout.fit(generating)] if experiment == "posterior" else []
     else:
         design = sized_designs(config)[experiment].model_dump(mode="json")
@@ -81,7 +81,11 @@ def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
         model, [p.widened(PRIOR_WIDTHS[width]) for p in fitted.parameters]
     )
     spec = {"width": width, "model": wider.essence(), "settings": study.config.settings_for(fitted)}
-    inputs = [trials_file(layout), built_marker(layout, fitted.family), *_sources(layout, [fitted])]
+    inputs = [
+        trials_file(layout),
+        built_marker(layout, fitted.family),
+        *_beliefs(layout, [fitted]),
+    ]
     return Job(f"{JOBS}.widen:widen", spec, inputs, [fitted.program, ADAPTER])
 
 

@@ -23,6 +23,8 @@ class Beliefs:
     """What earns the bonus: a standard deviation, a surprise, or 1 / sqrt(1 + count)."""
     log_variance: Array
     """The log of the mean variance, on the models' scale."""
+    converged: bool = True
+    """Whether the fit behind them did."""
 
 
 def mean_beliefs(

@@ -2,8 +2,8 @@
 
 from gazefit.bandit.checks.every_run import check_fit
 from gazefit.bandit.checks.paths import model_file
-from gazefit.bandit.checks.stored import bind_stored
 from gazefit.bandit.fitting import stored_model
+from gazefit.bandit.stored import bind_stored
 from gazefit.files import keep
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
@@ -15,7 +15,5 @@ def check(layout: Layout, spec: dict, threads: int) -> None:
     if fit.attrs["converged"]:
         bound = bind_stored(layout, *stored_model(fit))
         tables = check_fit(bound, fit["posterior"].to_dataset())
-        tables["evidence"] = evidence_table(
-            bound.model.family, [{str(k): v for k, v in fit.attrs.items()}]
-        )
+        tables["evidence"] = evidence_table(bound.model.family, [fit.attrs])
     keep(tables, model_file(layout, spec["model"]))

@@ -2,12 +2,12 @@
 
 from gazefit.bandit.checks.paths import refits_file
 from gazefit.bandit.checks.refitting import Experiment, Simulated, own_design, refit
-from gazefit.bandit.checks.stored import bind_stored
 from gazefit.bandit.models.bound import bind, posterior_beliefs
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.replica import simulate_experiment
 from gazefit.bandit.simulated_config import Design
+from gazefit.bandit.stored import bind_stored
 from gazefit.errors import GazefitError
 from gazefit.files import keep
 from gazefit.inference.store import open_tree
