@@ -49,7 +49,7 @@ def _init(arguments: argparse.Namespace) -> None:
 
 
 def _models(arguments: argparse.Namespace) -> None:
-    from gazefit.listing import list_models
+    from gazefit.catalogues import list_models
 
     print(list_models(arguments.names))
 

@@ -11,19 +11,17 @@ from gazefit.bandit.paths import (
     tables_file,
     trials_file,
 )
-from gazefit.bundle import STAN
 from gazefit.layout import Layout
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
+from gazefit.regression.config import PROGRAM as REGRESSION
 from gazefit.tasks import StudyFile
 
-RULE_FUNCTIONS = [STAN / f"functions/{part}.stanfunctions" for part in RULE_FILES]
-REGRESSION = STAN / "regression.stan"
 OPTIONAL_TABLES = ["beliefs", "choice_probability", "regressions", *CHECK_TABLES]
 
 
 def prepare(study: StudyFile, layout: Layout) -> Job:
     config = study.config
-    files = RULE_FUNCTIONS if config.design else []
+    files = RULE_FILES if config.design else []
     return Job("bandit.jobs.prepare:prepare", config.trial_spec(), downloaded(study, layout), files)
 
 

@@ -10,6 +10,7 @@ import xarray as xr
 from gazefit.bandit.fitting import fitted_beliefs, stored_model
 from gazefit.bandit.models.beliefs import Beliefs
 from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.rules import GAZE_PRODUCT
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.inference.diagnostics import diagnostics_row
 from gazefit.inference.hierarchy import Hierarchy
@@ -23,7 +24,6 @@ from gazefit.inference.summary import (
     unit_block,
 )
 
-GAZE_PRODUCT = "effective_gaze_weight"
 ROLLING_TRIALS = 5
 
 

@@ -1,10 +1,11 @@
-"""Comparing, ordering and listing the labels that people give to columns, IDs and options."""
+"""Comparing the labels that people give to columns, IDs and options."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
 from gazefit.errors import GazefitError, suggest
+from gazefit.wording import listing
 
 
 def label_key(label: str) -> str:
@@ -35,16 +36,3 @@ def find_column(name: str, columns: Iterable[str], owner: object = "The table") 
             "of them exactly."
         )
     raise GazefitError(f"{owner} has no column '{name}'. {suggest(name, columns)}")
-
-
-def listing(items: Iterable[object], limit: int = 8, quote: bool = False) -> str:
-    """As in "a, b, c and 4 more"."""
-    texts = [repr(str(item)[:60]) if quote else str(item) for item in items]
-    if len(texts) > limit:
-        texts[limit:] = [f"{len(texts) - limit:,} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
-
-
-def counted(number: int, noun: str) -> str:
-    """As in "1 trial" and "1,200 trials"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -13,8 +13,9 @@ from gazefit.errors import GazefitError
 from gazefit.reading.config import DataSource, TableSource
 from gazefit.reading.download import fetch
 from gazefit.reading.formats import check_size, read_cells
-from gazefit.reading.labels import column_key, counted, find_column, label_key, listing
+from gazefit.reading.labels import column_key, find_column, label_key
 from gazefit.reading.numbers import could_be_thousands, parse_numbers, uses_mark
+from gazefit.wording import counted, listing
 
 _MISSING = ["", ".", "na", "nan", "n/a", "#n/a", "<na>", "null"]
 _MISSING_NUMBER = [*_MISSING, "none"]  # as a label, "none" may well be a condition

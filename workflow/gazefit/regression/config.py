@@ -6,7 +6,11 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from gazefit.bundle import STAN
 from gazefit.config.base import Section
+
+PROGRAM = STAN / "regression.stan"
+INTERCEPT = "intercept"  # the name of that term
 
 _COLUMN = r"`[^`]+`|[^\W\d_][\w.]*"
 # With every column written as x: operands and operators alternate, so nothing can be called.

@@ -9,9 +9,8 @@ from formulae.terms import Intercept, Term
 from pandas.api.types import is_numeric_dtype
 
 from gazefit.errors import GazefitError, suggest
-from gazefit.regression.config import Regression
+from gazefit.regression.config import INTERCEPT, Regression
 
-INTERCEPT = "intercept"
 MOST_FIXED = 100
 MOST_VARYING = 12
 

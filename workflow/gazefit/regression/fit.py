@@ -8,19 +8,16 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from gazefit.bundle import STAN
 from gazefit.config.base import Inference
 from gazefit.engine.program import Program
 from gazefit.inference.fit import fit_program
 from gazefit.inference.store import fit_tree, save_tree
 from gazefit.layout import Layout
-from gazefit.regression.config import Regression
+from gazefit.regression.config import PROGRAM, Regression
 from gazefit.regression.design import Design, build_design
 from gazefit.regression.stan_data import stan_data
 
 log = logging.getLogger(__name__)
-
-PROGRAM = STAN / "regression.stan"
 
 
 def fit_regression(

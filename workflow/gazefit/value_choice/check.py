@@ -1,9 +1,9 @@
 """`gazefit check` for a value-choice study."""
 
-from gazefit.reading.labels import counted, listing
 from gazefit.value_choice.config import ValueChoiceStudy
 from gazefit.value_choice.preparing import prepare, unseen_note
 from gazefit.value_choice.setting import Setting
+from gazefit.wording import counted, listing
 
 
 def check(study: ValueChoiceStudy) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from gazefit.output.cells import number
-from gazefit.reading.labels import listing
 from gazefit.value_choice.claims import rows_of_term
 from gazefit.value_choice.config import PEOPLE, ValueChoiceStudy
+from gazefit.wording import listing
 
 Tables = Mapping[str, pd.DataFrame]
 KEY_EFFECTS = {

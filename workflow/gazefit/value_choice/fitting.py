@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from gazefit.regression.config import INTERCEPT
 from gazefit.value_choice.behaviour import Behaviour
 from gazefit.value_choice.emulator import emulate
 from gazefit.value_choice.search import Residuals, Space, refine, rough_minimum
 from gazefit.value_choice.simulator import Simulator
-from gazefit.value_choice.statistics import INTERCEPT, Statistics, statistic_name
+from gazefit.value_choice.statistics import Statistics, statistic_name
 
 MOST_EMULATOR_ERROR = 0.5  # standard errors of people's statistic
 MOST_DISTANCE = 0.5  # from the estimate to the emulator's minimum, in the resamples' SDs

@@ -1,13 +1,12 @@
 """The jobs of a value-choice study, each with just its own slice of the config."""
 
-from gazefit.bundle import STAN
 from gazefit.layout import Layout
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
+from gazefit.regression.config import PROGRAM as REGRESSION
 from gazefit.tasks import StudyFile
 from gazefit.value_choice.paths import estimates_file, source_file, trials_file
 from gazefit.value_choice.variants import CATALOGUE
 
-REGRESSION = STAN / "regression.stan"
 TABLES = ("simulations", "parameters", "statistics", "regressions", "diagnostics", "claims")
 
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from gazefit.files import write_json
 from gazefit.layout import Layout
-from gazefit.reading.labels import counted
 from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.data_config import ValueChoiceData
 from gazefit.value_choice.paths import source_file, trials_file
 from gazefit.value_choice.reading import read_trials
 from gazefit.value_choice.timing import Timing
+from gazefit.wording import counted
 
 log = logging.getLogger(__name__)
 

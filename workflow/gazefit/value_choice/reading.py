@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from gazefit.errors import GazefitError, suggest
-from gazefit.reading.labels import counted, listing
 from gazefit.reading.table import Table, read_table
 from gazefit.value_choice.behaviour import (
     CONFIDENCE_SCALE,
@@ -21,6 +20,7 @@ from gazefit.value_choice.data_config import (
     ValueChoiceData,
 )
 from gazefit.value_choice.timing import Timing
+from gazefit.wording import counted, listing
 
 
 def read_trials(

@@ -6,12 +6,12 @@ import pandas as pd
 
 from gazefit.output.claims import AGREES_MEANS
 from gazefit.output.content import Picture, Report, Section, Table
-from gazefit.reading.labels import listing
 from gazefit.regression.priors import METHODS as REGRESSION_METHODS
 from gazefit.value_choice.comparison import Comparison
 from gazefit.value_choice.conclusions import Tables, conclusions
 from gazefit.value_choice.config import PEOPLE, ValueChoiceStudy
 from gazefit.value_choice.statistics import SUMMARIES
+from gazefit.wording import listing
 
 FEW_PARTICIPANTS = 15
 _CAPTIONS = {

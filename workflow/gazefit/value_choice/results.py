@@ -9,7 +9,6 @@ from gazefit.output.claims import claims_table
 from gazefit.output.report import write_report
 from gazefit.output.style import save_figures
 from gazefit.output.tables import write_results
-from gazefit.reading.labels import listing
 from gazefit.regression.results import coefficient_table, diagnostics_table
 from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.claims import coefficient_claims
@@ -24,6 +23,7 @@ from gazefit.value_choice.preparing import unseen_note
 from gazefit.value_choice.report import report
 from gazefit.value_choice.setting import Setting
 from gazefit.value_choice.variants import Variant
+from gazefit.wording import listing
 
 _DIAGNOSTICS = [
     *("model", "max_r_hat", "min_ess_bulk", "min_ess_tail"),

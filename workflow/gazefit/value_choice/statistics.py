@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
+from gazefit.regression.config import INTERCEPT
 from gazefit.value_choice.behaviour import Behaviour, Design
 from gazefit.value_choice.predictors import analysed, variables
 
 SUMMARIES = ("accuracy", "rt_q25", "rt_median", "rt_q75")
-INTERCEPT = "intercept"
 _RIDGE = 1e-8  # keeps coefficients finite where a search tries absurd parameters
 
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gazefit.bandit.checks.wording import STATISTICS, Tables
-from gazefit.bandit.figures.labels import OBSERVATIONS
+from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.inference.selection import UNDECIDED
 from gazefit.inference.sensitivity import LEAST_INFORMATION, NOT_INFORMED, SENSITIVE
 from gazefit.output.panels import line_with_band

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from gazefit.bandit.checks.wording import STATISTICS, Tables, quantity
-from gazefit.bandit.figures.labels import OBSERVATIONS
+from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.inference.calibration import FAILED, PASSED
 from gazefit.inference.selection import UNDECIDED
 from gazefit.inference.sensitivity import NOT_INFORMED, PRIOR_MATTERS
-from gazefit.reading.labels import counted, listing
+from gazefit.wording import counted, listing
 
 WELL_RECOVERED = 0.7  # correlation
 LOW_COVERAGE = 0.85

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.trials import MISSED
-from gazefit.reading.labels import listing
 from gazefit.reading.table import Table
+from gazefit.wording import listing
 
 
 def read_choice(table: Table, settings: TrialSettings) -> NDArray[np.int64]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazefit.bandit.trials import MISSED, Trials
-from gazefit.reading.labels import listing
+from gazefit.wording import listing
 
 
 def summarise(trials: Trials) -> dict[str, str]:

@@ -10,8 +10,9 @@ from gazefit.bandit.data.gaze import PER_SECOND, Gaze
 from gazefit.bandit.data.matching import Matched, known_column, match_fixations
 from gazefit.bandit.trials import MISSED
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import counted, label_key, listing
+from gazefit.reading.labels import label_key
 from gazefit.reading.table import Table
+from gazefit.wording import counted, listing
 
 Times = NDArray[np.float64]
 _ROUNDING_SECONDS = 1e-6

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from gazefit.bandit.data.config import Exclusions
 from gazefit.errors import GazefitError, suggest
-from gazefit.reading.labels import counted, listing
+from gazefit.wording import counted, listing
 
 
 def keep_unnamed(participant: pd.Series, rules: Exclusions) -> tuple[NDArray[np.bool_], list[str]]:

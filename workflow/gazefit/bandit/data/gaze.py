@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from gazefit.bandit.data.config import BanditData
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import counted, listing
 from gazefit.reading.table import Table
+from gazefit.wording import counted, listing
 
 PER_SECOND = {"seconds": 1.0, "milliseconds": 1000.0}
 _ROUNDING = 0.03  # how far rounded shares may sum from 1

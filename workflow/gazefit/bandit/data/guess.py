@@ -10,8 +10,9 @@ import pandas as pd
 from natsort import natsorted, ns
 
 from gazefit.bandit.data.config import MAX_OPTIONS
-from gazefit.reading.labels import label_key, listing
+from gazefit.reading.labels import label_key
 from gazefit.reading.table import Table
+from gazefit.wording import listing
 
 UNKNOWN = "FILL_IN"
 # Likeliest first. Each is matched against a whole name, in lower case and without punctuation.

@@ -14,8 +14,8 @@ from gazefit.bandit.data.guess import UNKNOWN, Guess, guess_columns
 from gazefit.bandit.data.read import read_trials
 from gazefit.errors import GazefitError
 from gazefit.reading.config import TableSource
-from gazefit.reading.labels import listing
 from gazefit.reading.table import read_table
+from gazefit.wording import listing
 
 _DOUBT = "CHECK: "
 _COLUMNS = {

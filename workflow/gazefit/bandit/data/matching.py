@@ -11,8 +11,9 @@ from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.data.fixation_config import Fixations, Quantity
 from gazefit.bandit.data.order import game_labels
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import counted, label_key, listing
+from gazefit.reading.labels import label_key
 from gazefit.reading.table import Table, read_table
+from gazefit.wording import counted, listing
 
 _DATA_VIEWER = {
     "participant": "RECORDING_SESSION_LABEL",

@@ -6,8 +6,8 @@ from natsort import natsorted, ns
 from numpy.typing import NDArray
 
 from gazefit.bandit.data.config import Columns
-from gazefit.reading.labels import counted
 from gazefit.reading.table import Table
+from gazefit.wording import counted
 
 
 def sort_trials(table: Table, columns: Columns) -> tuple[Table, pd.DataFrame, list[str]]:

@@ -18,8 +18,8 @@ from gazefit.bandit.data.rewards import (
 )
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import listing
 from gazefit.reading.table import Table, doubtful_columns, read_table
+from gazefit.wording import listing
 
 MAX_TRIAL_OPTIONS = 200_000_000
 

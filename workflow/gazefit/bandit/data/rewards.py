@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from gazefit.bandit.data.config import ByColumn, TrialSettings
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import counted, listing
 from gazefit.reading.table import Table
+from gazefit.wording import counted, listing
 
 MAX_REWARD = 1e100  # squares and their sums must stay finite
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gazefit.bandit.figures.labels import MEASURES, wrapped
-from gazefit.bandit.figures.panels import Panel, grid, legend_beside, whole_ticks
+from gazefit.bandit.figures.panels import Panel, grid, legend_beside, whole_ticks, wrapped
 from gazefit.bandit.findings.results import Results
+from gazefit.bandit.labels import MEASURES
 from gazefit.output.style import BLUE, COLOURS, GREY, Plate, colour
 
 ERROR_BARS = "Error bars are standard errors over participants."

@@ -6,10 +6,10 @@ from math import ceil
 
 from matplotlib.axes import Axes
 
-from gazefit.bandit.figures.labels import NOT_CONVERGED, wrapped
-from gazefit.bandit.figures.panels import Panel, grid, legend_beside, whole_ticks
+from gazefit.bandit.figures.panels import Panel, grid, legend_beside, whole_ticks, wrapped
 from gazefit.bandit.findings.ranking import ERRORS
 from gazefit.bandit.findings.results import Results
+from gazefit.bandit.labels import NOT_CONVERGED
 from gazefit.output.cells import probability
 from gazefit.output.style import BLUE, GREY, INK, VERMILION, Plate, colour, new_figure
 

@@ -1,6 +1,7 @@
 """Figures made of lettered panels."""
 
 import math
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -71,3 +72,8 @@ def legend_beside(axes: Axes, heading: str | None = None) -> None:
 
 def whole_ticks(axes: Axes) -> None:
     axes.locator_params(axis="x", integer=True, nbins=7)
+
+
+def wrapped(text: str, width: int, most_lines: int = 4) -> str:
+    lines = textwrap.wrap(str(text), width)
+    return "\n".join(lines[:most_lines]) + ("…" if len(lines) > most_lines else "")

@@ -6,13 +6,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gazefit.bandit.figures.labels import MEASURES, NOT_CONVERGED, symbol_and_units, wrapped
-from gazefit.bandit.figures.panels import Panel, grid
+from gazefit.bandit.figures.panels import Panel, grid, wrapped
 from gazefit.bandit.findings.results import Results
+from gazefit.bandit.labels import MEASURES, NOT_CONVERGED, symbol_and_units
 from gazefit.bandit.models.catalogue import Model
 from gazefit.output.panels import intervals, posterior
 from gazefit.output.style import BLUE, GREY, INK, VERMILION, Plate, new_figure
-from gazefit.regression.design import INTERCEPT
+from gazefit.regression.config import INTERCEPT
 
 MOST_INTERVALS = 45  # in one panel
 MOST_PANELS = 12

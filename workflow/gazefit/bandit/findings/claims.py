@@ -7,7 +7,7 @@ import pandas as pd
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.findings.truth import true_models
 from gazefit.output.claims import Claim, estimate_claim, statement_claim
-from gazefit.reading.labels import listing
+from gazefit.wording import listing
 
 NOT_FITTED = "not fitted"
 

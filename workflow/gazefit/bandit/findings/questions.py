@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from gazefit.bandit.findings.ranking import Margin
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.models.rules import CHOICE_TERMS
-from gazefit.bandit.summarising import GAZE_PRODUCT
+from gazefit.bandit.models.rules import CHOICE_TERMS, GAZE_PRODUCT
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from itertools import combinations
 import pandas as pd
 
 from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.rules import GAZE_PRODUCT
 from gazefit.bandit.simulated_config import Design
 from gazefit.bandit.study import BanditStudy
-from gazefit.bandit.summarising import GAZE_PRODUCT
 
 
 def _equations(model: Model) -> tuple:

@@ -13,7 +13,6 @@ from gazefit.bandit.models.choice_design import Index
 from gazefit.bandit.models.features import choice_features, standard_rewards, win_or_loss
 from gazefit.bandit.models.rules import LEARNING_RULES, RULE_FILES
 from gazefit.bandit.trials import MISSED, Trials
-from gazefit.bundle import STAN
 from gazefit.engine.program import Array, stanli_mir
 from gazefit.engine.source import program_text
 
@@ -25,8 +24,7 @@ Gaze = Callable[[Index, Array, Array], Array]
 def _stan_function(name: str) -> Callable[..., Any]:
     import stanli
 
-    files = [STAN / "functions" / f"{part}.stanfunctions" for part in RULE_FILES]
-    code = "functions {\n" + "\n".join(map(program_text, files)) + "\n}"
+    code = "functions {\n" + "\n".join(map(program_text, RULE_FILES)) + "\n}"
     return stanli.Function(name, mir=stanli_mir(code, "the learning rules"))
 
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-RULE_FILES = ("learning", "drift", "choice")  # in stan/functions
+from gazefit.bundle import STAN
+
+RULE_FILES = [STAN / f"functions/{part}.stanfunctions" for part in ("learning", "drift", "choice")]
 DRIFT = ("innovation_variance", "decay", "decay_centre")
 
 
@@ -35,6 +37,7 @@ CHOICE_TERMS = {
     "option_bias": ("option_bias",),
     "gaze": ("gaze_weight", "gaze_floor"),
 }
+GAZE_PRODUCT = "effective_gaze_weight"  # τ(1 - ε), which is reported beside those two
 
 PREDICTORS = {
     "relative_fixation": ("value", "uncertainty"),

@@ -7,7 +7,7 @@ from gazefit.bandit.findings.results import Results
 from gazefit.bandit.models.cells import usable_controls
 from gazefit.bandit.trials import Trials
 from gazefit.inference.diagnostics import Diagnostics
-from gazefit.reading.labels import listing
+from gazefit.wording import listing
 
 
 def warnings(results: Results) -> Iterator[str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from gazefit.bandit.figures.labels import OBSERVATIONS, symbol_and_units
 from gazefit.bandit.findings.questions import QUESTIONS, Pair, Question, pairs
 from gazefit.bandit.findings.ranking import GRADES, Margin, Ranking
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.findings.truth import true_models
+from gazefit.bandit.labels import OBSERVATIONS, symbol_and_units
 from gazefit.bandit.study import NO_EFFECTS
 from gazefit.output.cells import number, probability
-from gazefit.reading.labels import counted, listing
+from gazefit.wording import counted, listing
 
 MOST_EFFECTS = 6  # named in one conclusion
 CLEAREST = GRADES[max(GRADES)]

@@ -15,7 +15,7 @@ from gazefit.bandit.report.methods import methods, provenance
 from gazefit.bandit.trials import Trials
 from gazefit.output.claims import AGREES_MEANS
 from gazefit.output.content import Picture, Report, Section, Table
-from gazefit.reading.labels import listing
+from gazefit.wording import listing
 
 PAPER_FIGURES = ("figure-1C", "figure-2", "figure-3", "figure-4")
 ESTIMATE = ["mean", "sd", "hdi_low", "hdi_high", "generating"]

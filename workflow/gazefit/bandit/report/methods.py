@@ -5,21 +5,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from gazefit.bandit.figures.labels import OBSERVATIONS
 from gazefit.bandit.findings.ranking import ERRORS, GRADES
 from gazefit.bandit.findings.results import Results
+from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.fixation_design import smallest_share
+from gazefit.bandit.models.rules import GAZE_PRODUCT
 from gazefit.bandit.simulated_config import SimulatedData
 from gazefit.bandit.study import BanditStudy
-from gazefit.bandit.summarising import GAZE_PRODUCT
 from gazefit.bandit.trials import Trials
 from gazefit.inference.bridge import MAX_ERROR, MIN_SHARED_DRAWS
 from gazefit.inference.diagnostics import MAX_R_HAT, MIN_ESS
 from gazefit.output.cells import number
 from gazefit.output.content import Table
-from gazefit.reading.labels import listing
 from gazefit.regression.priors import METHODS as REGRESSION_METHODS
+from gazefit.wording import listing
 
 CITATION = (
     "Stojić, H., Orquin, J. L., Dayan, P., Dolan, R. J. and Speekenbrink, M. (2020). Uncertainty "

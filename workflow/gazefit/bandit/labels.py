@@ -1,9 +1,7 @@
 """What quantities are called in figures and reports, with their units."""
 
-import textwrap
-
 from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.summarising import GAZE_PRODUCT
+from gazefit.bandit.models.rules import GAZE_PRODUCT
 
 NOT_CONVERGED = "not converged"
 OBSERVATIONS = {
@@ -50,8 +48,3 @@ def symbol_and_units(model: Model, name: str) -> tuple[str, str]:
     if model.family == "absolute_fixation" and name.endswith("_slope"):
         units = f"s {units}"
     return parameter.symbol, units
-
-
-def wrapped(text: str, width: int, most_lines: int = 4) -> str:
-    lines = textwrap.wrap(str(text), width)
-    return "\n".join(lines[:most_lines]) + ("…" if len(lines) > most_lines else "")
