@@ -18,7 +18,7 @@ from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.catalogue import Model, resolve_model
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.summarising import summarise_fit
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.files import read_written_table
 from gazefit.inference.comparison import evidence_table
@@ -171,10 +171,9 @@ def _trials_of(study: Study, fitted: xr.DataTree) -> Trials:
 
 
 def _trial_table(trials: Trials) -> pd.DataFrame:
-    made = trials.choice != MISSED
     table = trials.ids.assign(
-        choice=pd.Series(np.array(trials.options)[trials.choice]).where(made),
-        reward=np.where(made, trials.rewards[np.arange(len(trials)), trials.choice], np.nan),
+        choice=pd.Series(np.array(trials.options)[trials.choice]).where(trials.responded),
+        reward=trials.earned,
     )
     if trials.gaze is not None:
         table[[f"gaze_{option}" for option in trials.options]] = trials.gaze

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import column_key
 from gazefit.regression.config import Regression
@@ -21,13 +21,11 @@ MEASURES = (
 
 def trial_measures(trials: Trials) -> pd.DataFrame:
     """Those of MEASURES that the data give, by trial."""
-    made = trials.choice != MISSED
+    made = trials.responded
     choice = pd.Series(trials.choice).where(made)
     previous = choice.groupby(trials.game).ffill().groupby(trials.game).shift()
     measures = trials.measures.reset_index(drop=True).reindex(range(len(trials)))
-    measures["reward"] = np.where(
-        made, trials.rewards[np.arange(len(trials)), trials.choice], np.nan
-    )
+    measures["reward"] = trials.earned
     measures["switching"] = (choice != previous).astype(float).where(made & previous.notna())
     if trials.gaze is not None:
         # Only a time tells looking elsewhere from a trial that was not recorded.

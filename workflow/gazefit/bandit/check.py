@@ -37,7 +37,7 @@ def _check_models(models: Iterable[Model], trials: Trials, study: BanditStudy) -
             if model.stan:
                 if refusal := dropped_constants(program_text(model.program), model.program.name):
                     warnings.append(f"{model.name} will get no evidence. {refusal}")
-            elif model.controls or any(parameter.by for parameter in model.parameters):
+            elif model.controls or model.has_effects:
                 build_hierarchy(model, trials, study.unit)
             if model.family == "absolute_fixation":
                 feedback_trials(trials, study.feedback_gaze_bound)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gazefit.bandit.checks.plan import CHECK_TABLES, check_files
+from gazefit.bandit.models.catalogue import CATALOGUE, DEFAULT_PARAMETERS
 from gazefit.bandit.models.rules import RULE_FILES
 from gazefit.bandit.paths import (
     beliefs_file,
@@ -85,7 +86,8 @@ def tables(study: StudyFile, layout: Layout) -> Job:
         "optional": OPTIONAL_TABLES,
     }
     inputs = [*parts, *map(layout.fit, config.fitted), trials_file(layout)]
-    return Job("bandit.jobs.tables:gather", spec, inputs)
+    # The figures and the report follow this job, and they quote the catalogue's words.
+    return Job("bandit.jobs.tables:gather", spec, inputs, [CATALOGUE, DEFAULT_PARAMETERS])
 
 
 def figures(study: StudyFile, layout: Layout) -> Job:

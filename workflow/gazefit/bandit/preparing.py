@@ -6,6 +6,7 @@ from typing import Any
 from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.data.read import read_trials
 from gazefit.bandit.trials import Trials
+from gazefit.seeds import derive_seed
 
 
 def prepare_trials(spec: dict[str, Any], folder: Path) -> Trials:
@@ -13,16 +14,8 @@ def prepare_trials(spec: dict[str, Any], folder: Path) -> Trials:
     if "design" not in spec:
         return read_trials(TrialSettings(**spec["trials"]))
 
-    from gazefit.bandit.models.catalogue import Model
-    from gazefit.bandit.models.settings import ModelSettings
-    from gazefit.bandit.replica import simulate_experiment, write_experiment
-    from gazefit.bandit.simulated_config import Design
-    from gazefit.seeds import derive_seed
+    from gazefit.bandit.replica import simulate_spec, write_experiment  # a slow import
 
-    settings, study = ModelSettings(**spec["settings"]), spec["trials"]
-    models = {family: Model(**model) for family, model in spec["generating"].items()}
-    seed = derive_seed(settings.seed, "simulate")
-    trials = simulate_experiment(Design(**spec["design"]), models, study, settings, seed)
-    return read_trials(
-        write_experiment(trials, study, settings.feedback_gaze_bound, folder, seed + 1)
-    )
+    seed = derive_seed(spec["settings"]["seed"], "simulate")
+    trials, bound = simulate_spec(spec, seed), spec["settings"]["feedback_gaze_bound"]
+    return read_trials(write_experiment(trials, spec["trials"], bound, folder, seed + 1))

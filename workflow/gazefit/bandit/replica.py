@@ -80,9 +80,8 @@ def true_parameters(
     model: Model, design: Design, trials: Trials, unit: str, rng: np.random.Generator
 ) -> dict[str, Array]:
     """Each parameter's value on each trial, on the models' scale."""
-    plain = [parameter.model_copy(update={"by": []}) for parameter in model.parameters]
-    plain_model = model.model_copy(update={"parameters": plain, "controls": []})
-    hierarchy, cell = build_hierarchy(plain_model, trials, unit)
+    plain = model.without_effects().model_copy(update={"controls": []})
+    hierarchy, cell = build_hierarchy(plain, trials, unit)
     labels = trials.covariates.filter(["condition", "game_type"])
     values = {}
     for parameter in hierarchy.parameters:
@@ -152,6 +151,13 @@ def simulate_experiment(
     return replace(
         trials, feedback_gaze=draw_durations(location, slopes["duration_scale"], shape, bound, rng)
     )
+
+
+def simulate_spec(spec: dict[str, Any], seed: int) -> Trials:
+    """The experiment that `BanditStudy.trial_spec()` describes."""
+    models = {family: Model(**model) for family, model in spec["generating"].items()}
+    settings = ModelSettings(**spec["settings"])
+    return simulate_experiment(Design(**spec["design"]), models, spec["trials"], settings, seed)
 
 
 def write_experiment(

@@ -15,7 +15,6 @@ from gazefit.config.base import Name, Section, Study
 from gazefit.errors import suggest
 from gazefit.regression.config import Regression
 
-NO_EFFECTS = "-no-effects"
 NEEDS = {"gaze": "gaze before the choice", "feedback_gaze": "gaze on the outcome"}
 
 
@@ -107,11 +106,9 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
                     raise ValueError(
                         f"model '{model.name}': `beliefs` must name a model that learns"
                     )
-            if any(parameter.by for parameter in model.parameters):
-                plain = [parameter.model_copy(update={"by": []}) for parameter in model.parameters]
-                twin = model.with_parameters(model.name + NO_EFFECTS, plain)
-                description = f"{model.name} without its effects"
-                wanted.setdefault(twin.name, twin.model_copy(update={"description": description}))
+            if model.has_effects:
+                twin = model.without_effects()
+                wanted.setdefault(twin.name, twin)
         return wanted
 
     @cached_property

@@ -11,7 +11,7 @@ from gazefit.bandit.fitting import fitted_beliefs, stored_model
 from gazefit.bandit.models.beliefs import Beliefs
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.models.rules import GAZE_PRODUCT
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 from gazefit.inference.diagnostics import diagnostics_row
 from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.store import stored_diagnostics
@@ -93,7 +93,7 @@ def _choice_probability(trials: Trials, beliefs: Beliefs) -> pd.DataFrame:
             "probability": (beliefs.probability * trials.chosen).sum(1),
             "chance": 1 / np.maximum(trials.available.sum(1), 1),
         }
-    )[trials.choice != MISSED]
+    )[trials.responded]
     table = made.groupby("trial").agg(
         mean=("probability", "mean"), sem=("probability", "sem"), chance=("chance", "mean")
     )

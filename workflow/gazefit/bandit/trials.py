@@ -60,6 +60,20 @@ class Trials:
         return np.arange(len(self)) - self.game_start[self.game]
 
     @cached_property
+    def rows_by_step(self) -> list[NDArray[np.int64]]:
+        """The rows of every game's first trial, then those of every second one, and so on."""
+        return np.split(np.argsort(self.step, kind="stable"), np.bincount(self.step).cumsum()[:-1])
+
+    @cached_property
+    def responded(self) -> NDArray[np.bool_]:
+        return self.choice != MISSED
+
+    @cached_property
+    def earned(self) -> NDArray[np.float64]:
+        """The chosen option's reward; NaN if it is unknown or the trial was missed."""
+        return np.where(self.responded, self.rewards[np.arange(len(self)), self.choice], np.nan)
+
+    @cached_property
     def chosen(self) -> NDArray[np.bool_]:
         return self.choice[:, None] == np.arange(len(self.options))
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from gazefit.bandit.blocks import block_of, trial_measures
 from gazefit.bandit.models.bound import Bound
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 
 POINTS = 10  # of a curve over the game
 SHARE_EDGES = np.linspace(0, 1, 11)
@@ -38,7 +38,7 @@ def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
         name: _over_game(trials, measures[name].to_numpy()) for name in ("reward", "switching")
     }
     if trials.gaze is not None:
-        both = trials.gaze.any(1) & (trials.choice != MISSED)
+        both = trials.gaze.any(1) & trials.responded
         on_choice = np.where(both, (trials.gaze * trials.chosen).sum(1), np.nan)
         found["gaze_on_choice"] = _over_game(trials, on_choice)
     return found

@@ -77,9 +77,7 @@ def refit(
 
 def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
     fitted = study.config.fitted[model]
-    wider = fitted.with_parameters(
-        model, [p.widened(PRIOR_WIDTHS[width]) for p in fitted.parameters]
-    )
+    wider = fitted.with_parameters([p.widened(PRIOR_WIDTHS[width]) for p in fitted.parameters])
     spec = {"width": width, "model": wider.essence(), "settings": study.config.settings_for(fitted)}
     inputs = [
         trials_file(layout),

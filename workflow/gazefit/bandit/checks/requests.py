@@ -5,8 +5,9 @@ from itertools import product
 from typing import NamedTuple
 
 from gazefit.bandit.checks.config import ON_REQUEST
+from gazefit.bandit.models.catalogue import NO_EFFECTS
 from gazefit.bandit.simulated_config import MOST_TRIALS, Design
-from gazefit.bandit.study import NO_EFFECTS, BanditStudy
+from gazefit.bandit.study import BanditStudy
 from gazefit.errors import GazefitError, suggest
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 from gazefit.wording import listing
 
 
 def summarise(trials: Trials) -> dict[str, str]:
     """Facts by which a user can tell that their table was understood."""
     games = trials.ids["participant"].iloc[trials.game_start].value_counts().to_numpy()
-    answered, seen = trials.choice != MISSED, trials.rewards[trials.observed]
+    answered, seen = trials.responded, trials.rewards[trials.observed]
     popularity = zip(trials.options, trials.chosen[answered].mean(axis=0), strict=True)
     shown = "every option's" if trials.complete_feedback else "the chosen option's"
     facts = {

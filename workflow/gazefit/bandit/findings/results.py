@@ -43,8 +43,7 @@ class Results:
     @property
     def with_effects(self) -> dict[str, Model]:
         """The models with `by`, each of which has a twin without it."""
-        fitted = self.study.fitted.items()
-        return {name: model for name, model in fitted if any(p.by for p in model.parameters)}
+        return {name: model for name, model in self.study.fitted.items() if model.has_effects}
 
     def estimate(self, fit: str, name: str) -> pd.Series | None:
         """A model's group-level value, a scalar of a user's program, or a regression's term."""

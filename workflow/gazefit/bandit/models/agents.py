@@ -10,7 +10,12 @@ import numpy as np
 
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.choice_design import Index
-from gazefit.bandit.models.features import choice_features, standard_rewards, win_or_loss
+from gazefit.bandit.models.features import (
+    choice_features,
+    standard_noise,
+    standard_rewards,
+    win_or_loss,
+)
 from gazefit.bandit.models.rules import LEARNING_RULES, RULE_FILES
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.engine.program import Array, stanli_mir
@@ -58,7 +63,7 @@ def play(
     games = replicates * len(trials.game_start)
     rule = LEARNING_RULES.get(model.learning)
     parameter = parameter if laziness is None else parameter | {"laziness": laziness}
-    rewards, noise = standard_rewards(trials), trials.reward_variance / trials.reward_scale**2
+    rewards, noise = standard_rewards(trials), standard_noise(trials)
 
     belief = np.zeros((games, options, rule.belief_parts if rule else 2))
     initial = parameter.get("initial_variance", np.ones((replicates, len(trials))))
@@ -70,9 +75,7 @@ def play(
         np.full((replicates, len(trials)), MISSED),
         *(np.zeros((replicates, len(trials), options)) for _ in range(3)),
     )
-    for rows in np.split(
-        np.argsort(trials.step, kind="stable"), np.bincount(trials.step).cumsum()[:-1]
-    ):
+    for rows in trials.rows_by_step:
         replicate, row = np.repeat(np.arange(replicates), len(rows)), np.tile(rows, replicates)
         game = replicate * len(trials.game_start) + trials.game[row]
         now = {name: values[replicate, row] for name, values in parameter.items()}
@@ -85,7 +88,7 @@ def play(
         choice = np.where(
             trials.available[row], logit + rng.gumbel(size=logit.shape), -np.inf
         ).argmax(1)
-        choice[trials.choice[row] == MISSED] = MISSED
+        choice[~trials.responded[row]] = MISSED
         played.choice[replicate, row], played.logit[replicate, row] = choice, logit
         played.value[replicate, row], played.variance[replicate, row] = held[..., 0], held[..., 1]
 

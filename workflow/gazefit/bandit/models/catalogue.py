@@ -23,6 +23,8 @@ LINKS_WITHIN = {
     "share": ("probit", "logit"),
 }
 ABSENT_AT_ZERO = ("laziness_slope", "innovation_variance", "decay")
+NO_EFFECTS = "-no-effects"
+CATALOGUE, DEFAULT_PARAMETERS = CONFIG / "models.yaml", CONFIG / "parameters.yaml"
 
 
 class ModelEntry(Section):
@@ -83,8 +85,18 @@ class Model(Section):
     def has(self, parameter: str) -> bool:
         return any(p.name == parameter for p in self.parameters)
 
-    def with_parameters(self, name: str, parameters: list[Parameter]) -> "Model":
-        return self.model_copy(update={"name": name, "parameters": parameters})
+    @property
+    def has_effects(self) -> bool:
+        return any(p.by for p in self.parameters)
+
+    def with_parameters(self, parameters: list[Parameter]) -> "Model":
+        return self.model_copy(update={"parameters": parameters})
+
+    def without_effects(self) -> "Model":
+        """Its twin, against which the effects are weighed."""
+        plain = self.with_parameters([p.model_copy(update={"by": []}) for p in self.parameters])
+        words = {"name": self.name + NO_EFFECTS, "description": f"{self.name} without its effects"}
+        return plain.model_copy(update=words)
 
     def essence(self) -> dict[str, Any]:
         """As plain values, without the words that cannot change a fit."""
@@ -93,17 +105,15 @@ class Model(Section):
 
 @cache
 def catalogue() -> dict[str, ModelEntry]:
-    path = CONFIG / "models.yaml"
-    entries = read_yaml(path)
-    return {name: validated(ModelEntry, entry, path, name) for name, entry in entries.items()}
+    entries = read_yaml(CATALOGUE)
+    return {name: validated(ModelEntry, entry, CATALOGUE, name) for name, entry in entries.items()}
 
 
 @cache
 def default_parameters() -> dict[str, Parameter]:
-    path = CONFIG / "parameters.yaml"
     return {
-        name: validated(Parameter, {"name": name, **entry}, path, name)
-        for name, entry in read_yaml(path).items()
+        name: validated(Parameter, {"name": name, **entry}, DEFAULT_PARAMETERS, name)
+        for name, entry in read_yaml(DEFAULT_PARAMETERS).items()
     }
 
 
@@ -123,7 +133,7 @@ def resolve_model(name: str, defined: dict[str, ModelEntry] | None = None) -> Mo
         used = _parameters_used(model)
         for parameter in lineage[0].parameters.keys() - used:
             raise ValueError(f"it has no parameter '{parameter}'. {suggest(parameter, used)}")
-        return model.with_parameters(name, _resolve_parameters(model, used, changes))
+        return model.with_parameters(_resolve_parameters(model, used, changes))
     except ValueError as error:
         raise ValueError(f"model '{name}': {error}") from None
 

@@ -7,14 +7,19 @@ from numpy.typing import NDArray
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import bias_name
 from gazefit.bandit.trials import MISSED, Trials
+from gazefit.engine.program import Array
 
-Array = NDArray[np.float64]
 TIE = 1e-9  # so that rounding cannot turn a tie into a loss
 
 
 def standard_rewards(trials: Trials) -> Array:
     """Rewards as the models see them."""
     return (trials.rewards - trials.initial_value) / trials.reward_scale
+
+
+def standard_noise(trials: Trials) -> Array:
+    """The variance of those rewards."""
+    return trials.reward_variance / trials.reward_scale**2
 
 
 def win_or_loss(reward: Array, earlier_sum: Array, earlier_count: Array) -> Array:
@@ -53,16 +58,12 @@ def choice_features(
 
 def history(trials: Trials) -> tuple[NDArray[np.int64], Array]:
     """Before each trial, the game's last choice that was made, and whether it won."""
-    responded = trials.choice != MISSED
-    reward = pd.Series(standard_rewards(trials)[np.arange(len(trials)), trials.choice]).where(
-        responded
-    )
+    reward = pd.Series((trials.earned - trials.initial_value) / trials.reward_scale)
     counted = pd.DataFrame({"sum": reward.fillna(0), "count": reward.notna().astype(float)})
     earlier = counted.groupby(trials.game).cumsum() - counted
     outcome = win_or_loss(reward.to_numpy(), earlier["sum"].to_numpy(), earlier["count"].to_numpy())
-    latest = pd.DataFrame({"choice": trials.choice, "won": outcome})[responded].reindex(
-        reward.index
-    )
+    latest = pd.DataFrame({"choice": trials.choice, "won": outcome})[trials.responded]
+    latest = latest.reindex(reward.index)
     before = latest.groupby(trials.game).ffill().groupby(trials.game).shift()
     return before["choice"].fillna(MISSED).to_numpy(int), before["won"].fillna(0).to_numpy()
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from gazefit.bandit.models.features import standard_rewards
+from gazefit.bandit.models.features import standard_noise, standard_rewards
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
@@ -29,7 +29,7 @@ def own_data(trials: Trials, unit: str) -> dict[str, Any]:
         "available": trials.available.astype(int),
         "observed": trials.observed.astype(int),
         "reward": np.where(trials.observed, standard_rewards(trials), 0.0),
-        "noise": trials.reward_variance / trials.reward_scale**2,
+        "noise": standard_noise(trials),
     }
     return data if trials.gaze is None else data | {"gaze": trials.gaze}
 

@@ -34,8 +34,6 @@ class UnseenRewards:
 
     def __init__(self, trials: Trials) -> None:
         self.trials, self.known = trials, ~np.isnan(trials.rewards)
-        order = np.argsort(trials.step, kind="stable")
-        self.steps = np.split(order, np.bincount(trials.step).cumsum()[:-1])
         recorded = trials.rewards[self.known]
         self.values = np.unique(recorded)
         self.centre, self.spread = recorded.mean(), recorded.std() or 1.0
@@ -48,7 +46,7 @@ class UnseenRewards:
         filtered, retained = self._filtered, np.exp(-decay)
         goes_on = np.append(self.trials.step[1:] > 0, False)[:, None]
         deviation = np.zeros((len(self.trials) + 1, self.known.shape[1]))
-        for rows in reversed(self.steps):
+        for rows in reversed(self.trials.rows_by_step):
             mean, variance = filtered.deviation[rows], filtered.variance[rows]
             gain = goes_on[rows] * retained * variance / (retained**2 * variance + drift)
             mean = mean + gain * (deviation[rows + 1] - retained * mean)
@@ -77,7 +75,7 @@ class UnseenRewards:
         series = np.stack([self.reward, np.ones(shape)])
         mean, error = np.zeros(series.shape), np.zeros(series.shape)
         variance, precision = np.zeros(shape), np.zeros(shape)
-        for step, rows in enumerate(self.steps):
+        for step, rows in enumerate(self.trials.rows_by_step):
             prior_mean = retained * mean[:, rows - 1] if step else 0.0
             prior_variance = retained**2 * variance[rows - 1] + drift if step else first
             precision[rows] = self.known[rows] / (prior_variance + noise * self.noise[rows])

@@ -9,7 +9,7 @@ from gazefit.bandit.findings.ranking import GRADES, Margin, Ranking
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.findings.truth import true_models
 from gazefit.bandit.labels import OBSERVATIONS, symbol_and_units
-from gazefit.bandit.study import NO_EFFECTS
+from gazefit.bandit.models.catalogue import NO_EFFECTS
 from gazefit.output.cells import number, probability
 from gazefit.wording import counted, listing
 

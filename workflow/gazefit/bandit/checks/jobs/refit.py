@@ -5,8 +5,7 @@ from gazefit.bandit.checks.refitting import Experiment, Simulated, own_design, r
 from gazefit.bandit.models.bound import bind, posterior_beliefs
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.replica import simulate_experiment
-from gazefit.bandit.simulated_config import Design
+from gazefit.bandit.replica import simulate_spec
 from gazefit.bandit.stored import bind_stored
 from gazefit.errors import GazefitError
 from gazefit.files import keep
@@ -35,11 +34,9 @@ def refit_batch(layout: Layout, spec: dict, threads: int) -> None:
 
 def _stated_design(spec: dict, source: dict | None, settings: ModelSettings) -> Experiment:
     """Whole experiments from a `trial_spec`. Beliefs come from fitting `source` to each."""
-    design, shaping = Design(**spec["design"]), ModelSettings(**spec["settings"])
-    models = {family: Model(**model) for family, model in spec["generating"].items()}
 
     def experiment(seed: int) -> Simulated:
-        trials = simulate_experiment(design, models, spec["trials"], shaping, seed)
+        trials = simulate_spec(spec, seed)
         if source is None:
             return Simulated(trials)
         learner, seeded = Model(**source), settings.model_copy(update={"seed": seed})
