@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazefit.value_choice.curves import hdi
+from gazefit.inference.intervals import hdi
 from gazefit.value_choice.emulator import emulate
 from gazefit.value_choice.estimating import problem_for
 from gazefit.value_choice.fitting import best_point, fit

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-LABELS = ["parameter", "level", "term"]
+from gazefit.inference.posterior import LABELS
+
 FALSE_ALARMS = 0.01  # for each model, over all its quantities
 MOST_FAILED = 0.1  # share of fits, above which no verdict is given
 PASSED, FAILED, INCONCLUSIVE = "passed", "failed", "inconclusive"

@@ -10,6 +10,8 @@ from scipy.special import softmax
 
 from gazefit.inference.bridge import MAX_ERROR, Evidence
 
+UNRELIABLE = f"Unreliable: too little overlap with the proposal, or an error over {MAX_ERROR:g}."
+
 
 def evidence_table(comparison: str, fits: Iterable[Mapping[Any, Any]]) -> pd.DataFrame:
     """Rows of evidence.csv from the fits' attributes, best first, under equal prior odds.
@@ -32,13 +34,7 @@ def _row(attributes: Mapping[str, Any]) -> dict[str, Any]:
         evidence, note = Evidence(np.nan, np.nan, np.nan, 0), attributes["no_evidence"]
     else:
         evidence = Evidence(*(float(attributes[field.name]) for field in fields(Evidence)))
-        note = (
-            ""
-            if evidence.reliable
-            else (
-                f"Unreliable: too little overlap with the proposal, or an error over {MAX_ERROR:g}."
-            )
-        )
+        note = "" if evidence.reliable else UNRELIABLE
     return {
         "model": attributes["model"],
         "log_evidence": evidence.log_evidence,

@@ -8,6 +8,7 @@ import xarray as xr
 from gazefit.inference.hierarchy import Array, Hierarchy
 
 BY_DRAW = ("chain", "draw")
+LABELS = ["parameter", "level", "term"]  # the columns that name a quantity in a table
 
 
 def label_posterior(hierarchy: Hierarchy, group: Array, z: Array) -> xr.Dataset:
@@ -44,6 +45,12 @@ def label_posterior(hierarchy: Hierarchy, group: Array, z: Array) -> xr.Dataset:
 
 def _labels(*columns: Any) -> list[str]:
     return [" / ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+
+
+def location_and_scale_labels(hierarchy: Hierarchy) -> list[tuple[str, str, str]]:
+    """LABELS of the group parameters that come before the effects."""
+    locations = [(p.name, "location", "") for p in hierarchy.free]
+    return locations + [(p.name, "scale", "") for p in hierarchy.varying]
 
 
 def group_draws(posterior: xr.Dataset) -> Array:

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from arviz_stats.base import array_stats
 
 from gazefit.inference.hierarchy import Array
+from gazefit.inference.intervals import hdi
 
 MISFIT_BELOW = 0.01
 
@@ -17,7 +17,7 @@ def compare_curve(observed: pd.Series, replicated: Array) -> tuple[pd.DataFrame,
     """
     defined = observed.notna().to_numpy() & np.isfinite(replicated).all(0)
     observed, replicated = observed[defined], replicated[:, defined]
-    low, high = np.reshape([array_stats.hdi(x, prob=0.95) for x in replicated.T], (-1, 2)).T
+    low, high = hdi(replicated)
     curves = np.vstack([observed, replicated])  # standardised together, so they are exchangeable
     distance = (((curves - curves.mean(0)) / np.maximum(curves.std(0), 1e-9)) ** 2).sum(1)
     table = pd.DataFrame({"x": observed.index.astype(float), "observed": observed.to_numpy()})

@@ -2,22 +2,20 @@
 
 import numpy as np
 import pandas as pd
-from arviz_stats.base import array_stats
 
 from gazefit.inference.fit import Fit
 from gazefit.inference.hierarchical_fit import BY_UNIT, HierarchicalModel
 from gazefit.inference.hierarchy import Array, Hierarchy
-from gazefit.inference.posterior import stored_draws
+from gazefit.inference.intervals import hdi
+from gazefit.inference.posterior import LABELS, location_and_scale_labels, stored_draws
 
-LABELS = ["parameter", "level", "term"]
 SUMMARY_DRAWS = 4000
 MOST_RANK_DRAWS = 200
 
 
 def quantities(hierarchy: Hierarchy, group: Array, z: Array) -> tuple[pd.DataFrame, Array]:
     """The labels of every location, scale, effect and unit, and draw × quantity on link scales."""
-    labels = [(p.name, "location", "") for p in hierarchy.free]
-    labels += [(p.name, "scale", "") for p in hierarchy.varying]
+    labels = location_and_scale_labels(hierarchy)
     values, start = [group[:, : hierarchy.scales.stop]], hierarchy.scales.stop
     for name, effect in hierarchy.effects:
         labels += [(name, "effect", term) for term in effect.terms]
@@ -38,7 +36,7 @@ def estimates(hierarchy: Hierarchy, fit: Fit, truth: tuple[Array, Array] | None)
         table, draws = table[is_effect], draws[:, is_effect]
     else:
         table["true"] = quantities(hierarchy, *truth)[1][0]
-    low, high = np.reshape([array_stats.hdi(column, prob=0.95) for column in draws.T], (-1, 2)).T
+    low, high = hdi(draws)
     return table.assign(mean=draws.mean(0), hdi_low=low, hdi_high=high)
 
 

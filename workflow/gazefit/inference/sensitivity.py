@@ -7,6 +7,7 @@ from scipy.special import ndtr, softmax
 
 from gazefit.config.priors import Prior
 from gazefit.inference.hierarchy import Array, Hierarchy
+from gazefit.inference.posterior import LABELS, location_and_scale_labels
 from gazefit.inference.priors import log_prior, quantile
 
 POWERS = (0.99, 1.01)  # ArviZ's defaults, as is the threshold
@@ -39,14 +40,13 @@ def sensitivity_table(
     the data inform a parameter is judged by `information`, since the sensitivity to a likelihood
     of many units has a Monte Carlo error of the size of its threshold.
     """
-    labels = [(p.name, "location", "") for p in hierarchy.free]
-    labels += [(p.name, "scale", "") for p in hierarchy.varying]
+    labels = location_and_scale_labels(hierarchy)
     for name, effect in hierarchy.effects:
         count = effect.covariates.shape[1]
         terms = [f"{effect.column}, contrast {i + 1}" for i in range(count)]
         labels += [(name, "effect", term) for term in (effect.terms if count == 1 else terms)]
     columns = list(zip(hierarchy.priors, group.T, strict=True))
-    table = pd.DataFrame(labels, columns=["parameter", "level", "term"]).assign(
+    table = pd.DataFrame(labels, columns=LABELS).assign(
         prior_sensitivity=power_sensitivity(group, np.sum([log_prior(*c) for c in columns], 0)),
         likelihood_sensitivity=power_sensitivity(some, log_lik),
         information=[information(*column) for column in columns],

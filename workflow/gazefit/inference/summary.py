@@ -10,6 +10,7 @@ from arviz_stats.base import array_stats
 
 from gazefit.inference.diagnostics import convergence
 from gazefit.inference.hierarchy import Hierarchy
+from gazefit.inference.intervals import hdi
 
 COLUMNS = ["model", "parameter", "level", "term", "participant", "game", "mean", "sd"]
 COLUMNS += ["hdi_low", "hdi_high", "ess_bulk", "r_hat", "converged"]
@@ -85,7 +86,7 @@ def _rows(block: Block) -> pd.DataFrame:
     figures = block.figures
     if figures is None:
         figures = convergence(block.draws.to_dataset(name="derived"))["derived"]
-    low, high = np.asarray(array_stats.hdi(draws, prob=0.95)).T
+    low, high = hdi(draws.T)
     summary = {"mean": draws.mean(1), "sd": draws.std(1, ddof=1), "hdi_low": low, "hdi_high": high}
     checks = {
         name: figures.sel(statistic=name).to_numpy().ravel() for name in ("ess_bulk", "r_hat")

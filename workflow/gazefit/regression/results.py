@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 import xarray as xr
-from arviz_stats.base import array_stats
 
 from gazefit.inference.diagnostics import diagnostics_row
+from gazefit.inference.intervals import hdi
 from gazefit.inference.store import stored_diagnostics
 
 COLUMNS = ["regression", "term", "mean", "sd", "hdi_low", "hdi_high", "converged"]
@@ -19,7 +19,7 @@ def coefficient_table(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
         name, converged = fit.attrs["model"], stored_diagnostics(fit).converged
         for coefficient in fit["posterior"]["coefficient"].transpose("term", ...):
             term, draws = coefficient["term"].item(), coefficient.to_numpy().ravel()
-            low, high = array_stats.hdi(draws, prob=0.95)
+            low, high = hdi(draws)
             rows.append((name, term, draws.mean(), draws.std(ddof=1), low, high, converged))
     return pd.DataFrame(rows, columns=COLUMNS)
 

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from gazefit.inference.intervals import hdi
 from gazefit.value_choice.config import PEOPLE
-from gazefit.value_choice.curves import COLUMNS, curves, hdi
+from gazefit.value_choice.curves import COLUMNS, curves
 from gazefit.value_choice.estimating import problem_for
 from gazefit.value_choice.fitting import Fit
 from gazefit.value_choice.setting import Setting

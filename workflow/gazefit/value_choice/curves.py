@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from arviz_stats.base import array_stats
 from scipy.special import expit
 
+from gazefit.inference.intervals import hdi
 from gazefit.value_choice.behaviour import TOP_VALUE
 from gazefit.value_choice.statistics import Pooled, statistic_name, term_columns
 
@@ -50,11 +50,6 @@ EFFECTS = {
     "consistency_by_bias": Effect("choice", "relative_value", "confidence_bias", (-0.5, 0, 0.5)),
     "rt_by_bias": Effect("log_rt", "confidence_bias"),
 }
-
-
-def hdi(draws: np.ndarray) -> np.ndarray:
-    """(2, ...): the 95% highest-density interval along the first axis."""
-    return np.moveaxis(array_stats.hdi(np.asarray(draws, float), 0.95, axis=0), -1, 0)
 
 
 def curves(

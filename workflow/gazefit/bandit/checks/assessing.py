@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from gazefit.inference.calibration import LABELS, calibration_table, rank_curves
+from gazefit.inference.calibration import calibration_table, rank_curves
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.loo import loo_table
+from gazefit.inference.posterior import LABELS
 from gazefit.inference.recovery import recovery_table
 from gazefit.inference.selection import detections, wins
 
