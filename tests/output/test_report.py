@@ -29,7 +29,7 @@ EFFECTS = pd.DataFrame(
 def sample_plate():
     figure = new_figure(2.3)
     left, middle, right = figure.subplots(1, 3)
-    panels.intervals(left, EFFECTS, "term", series="source")
+    panels.intervals(left, EFFECTS, list(EFFECTS["term"]), 0)
     grid = np.linspace(-3, 3, 99)
     panels.posterior(middle, grid, np.exp(-(grid**2) / 2), (-2, 2), mean=0, units=grid[20:80:3])
     x = np.arange(1.0, 200)
@@ -73,7 +73,7 @@ def test_report_opens_with_conclusions_and_keeps_markup_as_text(layout):
 def test_index_links_every_study_even_without_its_work_folder(layout):
     other = layout.folder.with_name("other")
     shutil.copytree(layout.folder, other, ignore=shutil.ignore_patterns("work"))
-    write_index(Layout(layout.folder.parent), {}, 1)
+    write_index(layout.folder.parent)
     text = check_page(layout.folder.parent / "index.html")
     for expected in ("A sample <b>study</b>", "Simulated data", "1 warning", "KF-UCB is", "other"):
         assert expected in text

@@ -1,4 +1,3 @@
-from gazefit.layout import Layout
 from gazefit.output.index import write_index
 
 
@@ -18,8 +17,8 @@ rule large:
 
 
 onsuccess:
-    write_index(Layout(plan.root), {}, 1)
+    write_index(plan.root)
 
 
 onerror:
-    write_index(Layout(plan.root), {}, 1)
+    write_index(plan.root)

@@ -11,17 +11,17 @@ def summary_path(layout: Layout) -> Path:
     return layout.work("summary.json")
 
 
-def write_index(layout: Layout, spec: dict, threads: int) -> None:
-    """Job: write `index.html`. Here `layout.folder` is the folder that holds the studies."""
+def write_index(results: Path) -> None:
+    """Write `index.html` in the folder that holds the studies."""
     studies = []
-    for report in sorted(layout.folder.glob(f"*/{layout.report.name}")):
+    for report in sorted(results.glob(str(Layout(Path("*")).report))):
         summary = summary_path(Layout(report.parent))
         studies.append(
             {
                 "name": report.parent.name,
-                "link": report.relative_to(layout.folder).as_posix(),
+                "link": report.relative_to(results).as_posix(),
                 # Users may delete work/; the study is then listed by its name alone.
                 "summary": read_json(summary) if summary.exists() else None,
             }
         )
-    write_page("index.html", layout.folder / "index.html", studies=studies)
+    write_page("index.html", results / "index.html", studies=studies)

@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from gazefit.output.style import BLUE, GREY, INK, colour
+from gazefit.output.style import BLUE, GREY, INK
 
+DOTTED: dict = {"color": GREY, "linewidth": 0.7, "linestyle": ":", "zorder": 0}  # a reference line
 _MANY_UNITS = 200
 
 
@@ -16,36 +17,20 @@ def title(axes: Axes, letter: str, text: str = "") -> None:
     axes.set_title(f"{letter}  {text}".strip())
 
 
-def intervals(
-    axes: Axes,
-    table: pd.DataFrame,
-    label: str,
-    *,
-    centre: str = "mean",
-    series: str | None = None,
-    reference: float | None = 0.0,
-) -> None:
-    """A forest plot of `centre`, `hdi_low` and `hdi_high`: one line per `label`, top down.
-
-    The values of the column `series` are set side by side and labelled for a legend. A row whose
-    `converged` column is false is drawn hollow and says so.
-    """
-    position = {name: index for index, name in enumerate(table[label].unique())}
-    parts = list(table.groupby(series, sort=False)) if series else [(None, table)]
-    step = min(0.25, 0.7 / max(len(parts), 1))
-    for index, (name, rows) in enumerate(parts):
-        y = rows[label].map(position).to_numpy(float) + step * (index - (len(parts) - 1) / 2)
-        shade = colour(index)
-        axes.hlines(y, rows["hdi_low"], rows["hdi_high"], color=shade)
-        axes.plot(rows[centre], y, "osD^v"[index % 5], color=shade, label=name and str(name))
-        if "converged" in rows and (failed := ~rows["converged"].to_numpy(bool)).any():
-            hollow: dict[str, Any] = {"color": shade, "markerfacecolor": "white"}
-            axes.plot(rows[centre][failed], y[failed], "o", label="not converged", **hollow)
-            axes.legend()
+def intervals(axes: Axes, table: pd.DataFrame, labels: list[str], reference: float | None) -> None:
+    """A forest plot of `mean`, `hdi_low` and `hdi_high`: one labelled line for each row."""
+    rows = range(len(table))
+    axes.hlines(rows, table["hdi_low"], table["hdi_high"], color=BLUE)
+    axes.plot(table["mean"], rows, "o", color=BLUE)
     if reference is not None:
-        axes.axvline(reference, color=GREY, linewidth=0.7, linestyle=":", zorder=0)
-    axes.set_yticks(list(position.values()), [str(name) for name in position])
-    axes.set_ylim(len(position) - 0.5, -0.5)
+        axes.axvline(reference, **DOTTED)
+    label_rows(axes, labels)
+
+
+def label_rows(axes: Axes, labels: list[str]) -> None:
+    """Name the lines at 0, 1 and so on, from the top down."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
 
 
@@ -80,16 +65,9 @@ def posterior(
     axes.locator_params(axis="x", nbins=4)
 
 
-def line_with_band(
-    axes: Axes,
-    table: pd.DataFrame,
-    x: str,
-    y: str = "mean",
-    band: tuple[str, str] = ("hdi_low", "hdi_high"),
-    **line: Any,
-) -> None:
-    """A line through the columns `x` and `y`, shaded between the two columns of `band`."""
+def line_with_band(axes: Axes, table: pd.DataFrame, x: str, y: str = "mean", **line: Any) -> None:
+    """A line through the columns `x` and `y`, shaded between `hdi_low` and `hdi_high`."""
     rows = table.sort_values(x)
     (drawn,) = axes.plot(rows[x], rows[y], **line)
-    low, high = (rows[edge] for edge in band)
+    low, high = rows["hdi_low"], rows["hdi_high"]
     axes.fill_between(rows[x], low, high, color=drawn.get_color(), alpha=0.2, linewidth=0)

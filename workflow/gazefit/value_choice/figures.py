@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gazefit.output.panels import line_with_band, title
+from gazefit.output.panels import DOTTED, line_with_band, title
 from gazefit.output.style import (
     BLUE,
     FULL_WIDTH,
@@ -102,7 +102,7 @@ class Figures:
             line_with_band(axes, part, "x", **style)
         axes.set(xlabel=LABELS[effect][0], ylabel=LABELS[effect][1])
         if LABELS[effect][1] == CHOICE:
-            axes.axhline(0.5, color=GREY, linewidth=0.7, linestyle=":", zorder=0)
+            axes.axhline(0.5, **DOTTED)
 
     def behaviour(self) -> Plate:
         figure = new_figure(2.6)

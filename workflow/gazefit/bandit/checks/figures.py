@@ -11,24 +11,17 @@ from gazefit.bandit.checks.wording import STATISTICS, Tables
 from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.inference.selection import UNDECIDED
 from gazefit.inference.sensitivity import LEAST_INFORMATION, NOT_INFORMED, SENSITIVE
-from gazefit.output.panels import line_with_band
-from gazefit.output.style import BLUE, FULL_WIDTH, GREY, INK, VERMILION, colour, new_figure
+from gazefit.output.panels import DOTTED, label_rows, line_with_band
+from gazefit.output.style import BLUE, FULL_WIDTH, INK, VERMILION, colour, new_figure
 
 MODELS_SHOWN = 3  # in each panel of the predictive checks
 MOST_POINTS = 1500  # in each scatter plot
-DOTTED: dict = {"color": GREY, "linewidth": 0.7, "linestyle": ":", "zorder": 0}
 
 
 def _grid(count: int, columns: int, height: float) -> tuple[Figure, Iterator[Axes]]:
     rows, shown = -(-count // columns), min(count, columns)
     figure = new_figure(rows * height, FULL_WIDTH * max(shown / columns, 0.55))
     return figure, (figure.add_subplot(rows, shown, index + 1) for index in range(count))
-
-
-def _rows_of(axes: Axes, labels: list[str]) -> None:
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
 
 
 def predictive(tables: Tables) -> Figure:
@@ -64,7 +57,7 @@ def loo(tables: Tables) -> Figure:
         axes.errorbar(rows["difference"], y, xerr=rows["difference_se"], fmt="o", label="PSIS-LOO")
         axes.plot(rows["evidence_difference"], y, "x", color=VERMILION, label="log evidence")
         marks = np.where(rows["reliable"], "", " *")
-        _rows_of(axes, list(rows["model"] + marks))
+        label_rows(axes, list(rows["model"] + marks))
         axes.axvline(0, **DOTTED)
         axes.set_title(OBSERVATIONS[str(family)].capitalize())
     panels[-1].set_xlabel("Difference from the best model")
@@ -86,7 +79,7 @@ def prior_sensitivity(tables: Tables) -> Figure:
         axes.scatter(values.clip(lower=1e-3), y, 16, shades, alpha=0.6, linewidths=0)
         axes.axvline(limit, **DOTTED)
         axes.set(xscale="log", xlabel=name)
-        _rows_of(axes, list(labels))
+        label_rows(axes, list(labels))
     return figure
 
 
@@ -119,7 +112,7 @@ def model_recovery(tables: Tables) -> Figure:
         ink = "white" if shares[row, column] > 0.55 else INK
         axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=ink)
     axes.set_xticks(range(len(selected)), selected, rotation=35, ha="right")
-    _rows_of(axes, generating)
+    label_rows(axes, generating)
     axes.spines[:].set_visible(False)
     axes.set(xlabel="Model with the highest evidence", ylabel="Generating model")
     return figure
@@ -174,7 +167,7 @@ def prior_width(tables: Tables) -> Figure:
         axes.errorbar(
             rows["difference"], y, xerr=rows["mcse"], fmt="vo^"[index], label=f"× {width:g}"
         )
-    _rows_of(axes, models)
+    label_rows(axes, models)
     axes.axvline(0, **DOTTED)
     axes.set_xlabel("Log evidence, less the best model's")
     figure.legend(title="Width of priors", loc="outside right upper")

@@ -117,8 +117,7 @@ def _forests(
     cells = figure.subplots(len(shown), squeeze=False, height_ratios=heights)[:, 0]
     marked = False
     for axes, (heading, label, rows) in zip(cells, shown, strict=True):
-        intervals(axes, rows.drop(columns="converged"), "term", reference=reference)
-        axes.set_yticks(range(len(rows)), [wrapped(term, LABEL_WIDTH) for term in rows["term"]])
+        intervals(axes, rows, [wrapped(term, LABEL_WIDTH) for term in rows["term"]], reference)
         if "generating" in rows and rows["generating"].notna().any():
             axes.plot(rows["generating"], range(len(rows)), "x", color=INK)
             marked = True
