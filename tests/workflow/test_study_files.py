@@ -15,7 +15,7 @@ from gazefit.config.load import bundled_studies
 from gazefit.pipeline.hashes import modules_behind
 from gazefit.schema import reference_text, schema_text
 from gazefit.tasks import load_study
-from small_study import small_table, write_study
+from small_study import gazefit, small_table, write_study
 
 ROOT = Path(__file__).parents[2]
 COLUMNS = {"participant": "participant", "choice": "choice", "reward": "reward"}
@@ -175,6 +175,13 @@ def test_a_fit_depends_on_the_sampler_and_on_no_figure_or_report():
     assert not [
         name for name in modules if name.startswith(("output", "figures", "report", "checks"))
     ]
+
+
+def test_regressions_share_one_job_for_their_beliefs(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text(yaml.safe_dump({"extends": "stojic2020", "models": ["RF-Val", "AF-uPE"]}))
+    planned = gazefit("run", path, "--", "--dry-run", cwd=tmp_path)
+    assert planned.count("rule infer_beliefs:") == 1 and planned.count("rule fit_model:") == 3
 
 
 def test_the_catalogue_is_listed_with_priors(capsys):
