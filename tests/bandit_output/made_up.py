@@ -15,7 +15,7 @@ from gazefit.bandit.jobs.tables import gather
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.paths import tables_file, trials_file
 from gazefit.bandit.preparing import prepare_trials
-from gazefit.files import keep, kept
+from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import FORMAT_VERSION, save_tree
 from gazefit.layout import Layout
 from gazefit.tasks import load_study
@@ -57,13 +57,13 @@ class MadeUp:
         self.file, self.layout = load_study(folder / "study.yaml"), Layout(folder / "study")
         self.study = self.file.config
         self.trials = prepare_trials(self.study.trial_spec(), self.layout.folder / "data")
-        keep(self.trials, trials_file(self.layout))
+        write_pickle(self.trials, trials_file(self.layout))
         parts = {name: self._model(name) for name in self.study.fitted}
         parts |= {name: self._regression(name) for name in self.study.formulas}
         for name, tables in parts.items():
-            keep(tables, self.layout.work(name))
+            write_pickle(tables, self.layout.work(name))
         gather(self.layout, self._spec(plan.tables) | {"parts": [f"work/{n}" for n in parts]}, 1)
-        self.results = Results(self.study, kept(tables_file(self.layout)))
+        self.results = Results(self.study, read_pickle(tables_file(self.layout)))
 
     def publish(self):
         """Run the figures and report jobs, and return the figures' captions by name."""

@@ -10,7 +10,7 @@ from gazefit.bandit.checks.jobs import assess, model
 from gazefit.bandit.checks.paths import check_file
 from gazefit.bandit.jobs import beliefs, fit
 from gazefit.bandit.paths import beliefs_file, trials_file
-from gazefit.files import keep, kept
+from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.output.style import save_figures
@@ -23,7 +23,7 @@ GAZE = {
 
 def checked(study, folder):
     config, layout = study.config, Layout(folder)
-    keep(study_trials(config), trials_file(layout))
+    write_pickle(study_trials(config), trials_file(layout))
     for name, fitted in config.fitted.items():
         job = plan.fit(study, layout, name)
         if fitted.beliefs:
@@ -32,7 +32,7 @@ def checked(study, folder):
         fit.fit(layout, job.spec, 1)
         model.check(layout, {"model": name}, 1)
     assess.assess(layout, {"check": EVERY_RUN, "models": list(config.fitted)}, 1)
-    return kept(check_file(layout, EVERY_RUN))
+    return read_pickle(check_file(layout, EVERY_RUN))
 
 
 def test_the_true_model_passes_and_one_that_ignores_history_does_not(small, tmp_path):

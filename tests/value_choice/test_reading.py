@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from gazefit.errors import GazefitError
-from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.config import ValueChoiceStudy
 from gazefit.value_choice.preparing import prepare
 
@@ -51,9 +50,8 @@ def read(tmp_path):
     return trials
 
 
-def test_scales_and_codes_become_the_papers(read, table, tmp_path):
-    read(table)[0].save(tmp_path / "trials.npz")
-    trials = Trials.load(tmp_path / "trials.npz")
+def test_scales_and_codes_become_the_papers(read, table):
+    trials, _ = read(table)
     design, behaviour = trials.design, trials.behaviour
     assert list(design.participant[:3]) == ["000", "000", "001"]
     np.testing.assert_allclose(design.value[:2], [[10, 5], [2.5, 5]])

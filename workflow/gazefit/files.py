@@ -59,11 +59,11 @@ def read_written_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
     return table
 
 
-def keep(content: Any, path: Path) -> None:
+def write_pickle(content: Any, path: Path) -> None:
     """Save Python objects for the later jobs of a run. Not for stored results."""
     with published(path) as scratch:
         scratch.write_bytes(pickle.dumps(content))
 
 
-def kept(path: Path) -> Any:
+def read_pickle(path: Path) -> Any:
     return pickle.loads(path.read_bytes())

@@ -1,12 +1,8 @@
 """The trials of a value-choice study, and what people or a model did in them."""
 
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
-
-from gazefit.files import published
 
 TOP_VALUE = 10  # values are held on the paper's scale, from 0
 CONFIDENCE_SCALE = (1, 5)
@@ -50,15 +46,3 @@ class Behaviour:
 class Trials:
     design: Design
     behaviour: Behaviour
-
-    def save(self, path: Path) -> None:
-        with published(path) as scratch, scratch.open("wb") as file:
-            np.savez(file, **vars(self.design), **vars(self.behaviour))
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(
-                Design(*(arrays[field.name] for field in fields(Design))),
-                Behaviour(*(arrays[field.name] for field in fields(Behaviour))),
-            )

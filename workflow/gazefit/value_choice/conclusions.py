@@ -7,6 +7,7 @@ import pandas as pd
 from gazefit.output.cells import number
 from gazefit.value_choice.claims import rows_of_term
 from gazefit.value_choice.config import PEOPLE, ValueChoiceStudy
+from gazefit.value_choice.statistics import statistic_name
 from gazefit.wording import listing
 
 Tables = Mapping[str, pd.DataFrame]
@@ -66,7 +67,7 @@ def _claims(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
 def _effect_sizes(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
     table = tables["statistics"]
     for row, effect, _ in _key_rows(study, tables):
-        rows = table[table["statistic"] == f"{row['regression']}: {row['term']}"]
+        rows = table[table["statistic"] == statistic_name(row["regression"], row["term"])]
         models = rows[rows["converged"].fillna(False)]
         sizes = [f"{model.source} {number(model.value)}" for model in models.itertuples()]
         if sizes:

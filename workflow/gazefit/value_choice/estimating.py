@@ -3,9 +3,8 @@
 import logging
 from dataclasses import asdict, replace
 
-from gazefit.files import read_json, write_json
+from gazefit.files import read_json, read_pickle, write_json
 from gazefit.layout import Layout
-from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.fitting import Fit, Problem, fit
 from gazefit.value_choice.paths import estimates_file, trials_file
 from gazefit.value_choice.setting import Setting
@@ -40,7 +39,7 @@ def estimate(layout: Layout, spec: dict, threads: int) -> None:
     """Job: `spec` is that of a `Setting`, with the model's `name` and `variant`."""
     name, variant = spec["name"], Variant(**spec["variant"])
     donors = {donor: load_fit(layout, donor) for donor in variant.donors}
-    setting = Setting(Trials.load(trials_file(layout)), spec, threads)
+    setting = Setting(read_pickle(trials_file(layout)), spec, threads)
     found = fit(problem_for(setting, name, variant, donors))
     inherited = [
         f"it takes values from {donor}, which has not converged"

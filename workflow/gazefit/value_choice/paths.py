@@ -6,7 +6,7 @@ from gazefit.layout import Layout
 
 
 def trials_file(layout: Layout) -> Path:
-    return layout.work("trials.npz")
+    return layout.work("trials.pickle")
 
 
 def source_file(layout: Layout) -> Path:

@@ -5,7 +5,7 @@ import logging
 
 import numpy as np
 
-from gazefit.files import write_json
+from gazefit.files import write_json, write_pickle
 from gazefit.layout import Layout
 from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.data_config import ValueChoiceData
@@ -71,5 +71,5 @@ def write_trials(layout: Layout, spec: dict, threads: int) -> None:
     """Job: `spec` holds `data`, `excluded`, `timing` and `seed`."""
     trials, source = prepare(spec)
     log.info("%s", source["notes"][0])
-    trials.save(trials_file(layout))
+    write_pickle(trials, trials_file(layout))
     write_json(source, source_file(layout))

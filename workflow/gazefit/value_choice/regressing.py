@@ -1,10 +1,10 @@
 """The job that fits one hierarchical regression to people's trials."""
 
 from gazefit.config.base import Inference
+from gazefit.files import read_pickle
 from gazefit.layout import Layout
 from gazefit.regression.config import Regression
 from gazefit.regression.fit import fit_regression
-from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.paths import trials_file
 from gazefit.value_choice.predictors import regression_frame
 
@@ -14,7 +14,7 @@ def regress(layout: Layout, spec: dict, threads: int) -> None:
     fit_regression(
         spec["name"],
         Regression(**spec["regression"]),
-        regression_frame(Trials.load(trials_file(layout)), drop_unseen=spec["drop_unseen"]),
+        regression_frame(read_pickle(trials_file(layout)), drop_unseen=spec["drop_unseen"]),
         Inference(**spec["inference"]),
         layout,
         simulated=spec["simulated"],

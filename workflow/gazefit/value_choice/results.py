@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from gazefit.files import read_json
+from gazefit.files import read_json, read_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.output.claims import claims_table
@@ -10,7 +10,6 @@ from gazefit.output.report import write_report
 from gazefit.output.style import save_figures
 from gazefit.output.tables import write_results
 from gazefit.regression.results import coefficient_table, diagnostics_table
-from gazefit.value_choice.behaviour import Trials
 from gazefit.value_choice.claims import coefficient_claims
 from gazefit.value_choice.comparison import Comparison
 from gazefit.value_choice.config import ValueChoiceStudy
@@ -33,7 +32,7 @@ _DIAGNOSTICS = [
 
 def write_all(layout: Layout, spec: dict, threads: int) -> None:
     """Job: `spec` is the whole study."""
-    study, trials = ValueChoiceStudy(**spec), Trials.load(trials_file(layout))
+    study, trials = ValueChoiceStudy(**spec), read_pickle(trials_file(layout))
     setting = Setting(trials, study.setting(study.formulas), threads)
     fits = {name: load_fit(layout, name) for name in study.variants}
     comparison = Comparison(setting, study.variants, fits)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal, NamedTuple, Self
 
-import yaml
 from pydantic import Field, model_validator
 
 from gazefit.bundle import CONFIG
 from gazefit.config.base import Name, Section
+from gazefit.config.yaml_files import read_yaml, validated
 from gazefit.errors import suggest
 
 CATALOGUE = CONFIG / "value_choice_models.yaml"
@@ -52,11 +52,11 @@ class Parameter(Section):
         return self
 
 
-def check_value(name: str, value: float) -> None:
+def check_value(name: str, value: float | None) -> None:
     if name not in SCALES:
         raise ValueError(f"there is no parameter '{name}'. {suggest(name, SCALES)}")
     low, high, _ = SCALES[name]
-    if not low <= value <= high:
+    if value is not None and not low <= value <= high:
         raise ValueError(f"{name} must lie between {low:g} and {high:g}, not at {value:g}")
 
 
@@ -79,11 +79,8 @@ class Variant(Section):
     @model_validator(mode="after")
     def _values_are_possible(self) -> Self:
         for name, parameter in self.parameters.items():
-            if name not in SCALES:
-                raise ValueError(f"there is no parameter '{name}'. {suggest(name, SCALES)}")
             for value in parameter.fitted or [parameter.fixed]:
-                if value is not None:
-                    check_value(name, value)
+                check_value(name, value)
             if parameter.fitted and SCALES[name].unit is None and parameter.fitted[0] == 0:
                 raise ValueError(f"{name} is searched on a log scale, so start its range above 0")
         return self
@@ -100,8 +97,8 @@ class Variant(Section):
 
 @cache
 def catalogue() -> dict[str, Variant]:
-    entries = yaml.safe_load(CATALOGUE.read_bytes())
-    return {name: Variant.model_validate(entry) for name, entry in entries.items()}
+    entries = read_yaml(CATALOGUE)
+    return {name: validated(Variant, entry, CATALOGUE, name) for name, entry in entries.items()}
 
 
 def resolve(name: str, defined: Mapping[str, Variant], trail: tuple[str, ...] = ()) -> Variant:

@@ -5,7 +5,7 @@ import logging
 from gazefit.bandit.data.describe import describe
 from gazefit.bandit.paths import trials_file
 from gazefit.bandit.preparing import prepare_trials
-from gazefit.files import keep
+from gazefit.files import write_pickle
 from gazefit.layout import Layout
 
 log = logging.getLogger(__name__)
@@ -14,4 +14,4 @@ log = logging.getLogger(__name__)
 def prepare(layout: Layout, spec: dict, threads: int) -> None:
     trials = prepare_trials(spec, layout.folder.absolute() / "data")
     log.info("Read these trials.\n%s", describe(trials))
-    keep(trials, trials_file(layout))
+    write_pickle(trials, trials_file(layout))

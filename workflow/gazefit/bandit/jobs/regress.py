@@ -5,7 +5,7 @@ import pandas as pd
 from gazefit.bandit.blocks import block_table, reason_to_skip
 from gazefit.bandit.paths import regressions_file, trials_file
 from gazefit.config.base import Inference
-from gazefit.files import keep, kept
+from gazefit.files import read_pickle, write_pickle
 from gazefit.layout import Layout
 from gazefit.regression.config import Regression
 from gazefit.regression.fit import fit_regression
@@ -13,7 +13,7 @@ from gazefit.regression.results import coefficient_table, diagnostics_table
 
 
 def regress(layout: Layout, spec: dict, threads: int) -> None:
-    trials, settings = kept(trials_file(layout)), Inference(**spec["settings"])
+    trials, settings = read_pickle(trials_file(layout)), Inference(**spec["settings"])
     fits, skipped = [], []
     for name, entry in spec["regressions"].items():
         regression = Regression(**entry)
@@ -38,4 +38,4 @@ def regress(layout: Layout, spec: dict, threads: int) -> None:
         "diagnostics": diagnostics_table(fits),
         "skipped": pd.DataFrame(skipped, columns=["regression", "reason"]),
     }
-    keep(tables, regressions_file(layout))
+    write_pickle(tables, regressions_file(layout))

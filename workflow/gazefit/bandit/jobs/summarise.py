@@ -2,11 +2,13 @@
 
 from gazefit.bandit.paths import summary_file, trials_file
 from gazefit.bandit.summarising import summarise_fit
-from gazefit.files import keep, kept
+from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 
 
 def summarise(layout: Layout, spec: dict, threads: int) -> None:
     fit = open_tree(layout.fit(spec["model"]))
-    keep(summarise_fit(fit, kept(trials_file(layout))), summary_file(layout, spec["model"]))
+    write_pickle(
+        summarise_fit(fit, read_pickle(trials_file(layout))), summary_file(layout, spec["model"])
+    )

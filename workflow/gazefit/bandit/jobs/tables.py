@@ -11,7 +11,7 @@ from gazefit.bandit.findings.results import Results
 from gazefit.bandit.findings.truth import with_generating_values
 from gazefit.bandit.paths import tables_file, trials_file
 from gazefit.bandit.study import BanditStudy
-from gazefit.files import keep, kept
+from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
@@ -25,10 +25,10 @@ OPTIONAL = ("claims", "block_means", "rank_shares")
 
 def gather(layout: Layout, spec: dict, threads: int) -> None:
     """`spec` holds the `study`, and `parts`: files in its folder, each a dict of tables."""
-    study, trials = BanditStudy(**spec["study"]), kept(trials_file(layout))
+    study, trials = BanditStudy(**spec["study"]), read_pickle(trials_file(layout))
     parts = defaultdict(list)
     for path in spec["parts"]:
-        for name, rows in kept(layout.folder / Path(path)).items():
+        for name, rows in read_pickle(layout.folder / Path(path)).items():
             if len(rows):
                 parts[name].append(rows)
     fits: dict[str, dict] = {name: open_tree(layout.fit(name)).attrs for name in study.fitted}
@@ -48,4 +48,4 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
         if name not in UNPUBLISHED:
             write_results(table, layout, name, simulated=trials.simulated)
     tables.pop("beliefs", None)
-    keep(tables | {"fits": pd.DataFrame(fits.values())}, tables_file(layout))
+    write_pickle(tables | {"fits": pd.DataFrame(fits.values())}, tables_file(layout))

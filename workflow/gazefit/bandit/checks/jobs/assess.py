@@ -3,7 +3,7 @@
 from gazefit.bandit.checks.assessing import FROM_REFITS, every_run, joined, prior_width
 from gazefit.bandit.checks.config import EVERY_RUN, PRIOR_WIDTHS
 from gazefit.bandit.checks.paths import check_file, model_file, refits_file, widened_file
-from gazefit.files import keep, kept
+from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 
@@ -11,15 +11,17 @@ from gazefit.layout import Layout
 def assess(layout: Layout, spec: dict, threads: int) -> None:
     check, models = spec["check"], spec["models"]
     if check == EVERY_RUN:
-        tables = every_run(joined(kept(model_file(layout, name)) for name in models))
+        tables = every_run(joined(read_pickle(model_file(layout, name)) for name in models))
     elif check == "prior_width":
         fits = {1.0: [dict(open_tree(layout.fit(name)).attrs) for name in models]}
         for width, factor in PRIOR_WIDTHS.items():
-            fits[factor] = [kept(widened_file(layout, width, name)) for name in models]
+            fits[factor] = [read_pickle(widened_file(layout, width, name)) for name in models]
         tables = prior_width(spec["comparison"], fits)
     else:
-        parts = joined(kept(refits_file(layout, *file)) for file in spec["files"])
+        parts = joined(read_pickle(refits_file(layout, *file)) for file in spec["files"])
         # A batch may hold further simulations, for another check that shares it.
         asked = {name: t[t["simulation"] <= spec["simulations"]] for name, t in parts.items()}
         tables = {n: t.assign(simulated=True) for n, t in FROM_REFITS[check](asked, spec).items()}
-    keep({name: t.reset_index(drop=True) for name, t in tables.items()}, check_file(layout, check))
+    write_pickle(
+        {name: t.reset_index(drop=True) for name, t in tables.items()}, check_file(layout, check)
+    )

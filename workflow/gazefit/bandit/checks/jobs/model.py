@@ -4,7 +4,7 @@ from gazefit.bandit.checks.every_run import check_fit
 from gazefit.bandit.checks.paths import model_file
 from gazefit.bandit.fitting import stored_model
 from gazefit.bandit.stored import bind_stored
-from gazefit.files import keep
+from gazefit.files import write_pickle
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
@@ -16,4 +16,4 @@ def check(layout: Layout, spec: dict, threads: int) -> None:
         bound = bind_stored(layout, *stored_model(fit))
         tables = check_fit(bound, fit["posterior"].to_dataset())
         tables["evidence"] = evidence_table(bound.model.family, [fit.attrs])
-    keep(tables, model_file(layout, spec["model"]))
+    write_pickle(tables, model_file(layout, spec["model"]))

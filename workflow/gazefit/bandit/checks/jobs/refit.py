@@ -8,7 +8,7 @@ from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.replica import simulate_spec
 from gazefit.bandit.stored import bind_stored
 from gazefit.errors import GazefitError
-from gazefit.files import keep
+from gazefit.files import write_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 
@@ -29,7 +29,7 @@ def refit_batch(layout: Layout, spec: dict, threads: int) -> None:
     tables = refit(experiment, name, simulations, model, settings, spec["evidence"])
     labels = {"experiment": kind, "generating": generating, "model": model.name}
     labelled = {key: table.assign(**labels) for key, table in tables.items()}
-    keep(labelled, refits_file(layout, *spec["file"]))
+    write_pickle(labelled, refits_file(layout, *spec["file"]))
 
 
 def _stated_design(spec: dict, source: dict | None, settings: ModelSettings) -> Experiment:

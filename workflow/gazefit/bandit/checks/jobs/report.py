@@ -5,7 +5,7 @@ import shutil
 from gazefit.bandit.checks.paths import check_file, own_layout
 from gazefit.bandit.checks.presentation import plates, sections, verdicts
 from gazefit.bandit.paths import trials_file
-from gazefit.files import kept
+from gazefit.files import read_pickle
 from gazefit.layout import Layout
 from gazefit.output.content import Report
 from gazefit.output.report import write_report
@@ -14,8 +14,8 @@ from gazefit.output.tables import write_results
 
 
 def report(layout: Layout, spec: dict, threads: int) -> None:
-    check, trials = spec["check"], kept(trials_file(layout))
-    tables, own = kept(check_file(layout, check)), own_layout(layout, check)
+    check, trials = spec["check"], read_pickle(trials_file(layout))
+    tables, own = read_pickle(check_file(layout, check)), own_layout(layout, check)
     simulated = trials.simulated or "simulated" in tables[check]
     if own.figures.exists():
         shutil.rmtree(own.figures)  # it may hold figures of models that are no longer asked for

@@ -2,10 +2,10 @@
 
 from gazefit.bandit.checks.paths import widened_file
 from gazefit.bandit.stored import fit_stored
-from gazefit.files import keep
+from gazefit.files import write_pickle
 from gazefit.layout import Layout
 
 
 def widen(layout: Layout, spec: dict, threads: int) -> None:
     fit = fit_stored(layout, spec, threads)
-    keep(dict(fit.attrs), widened_file(layout, spec["width"], spec["model"]["name"]))
+    write_pickle(dict(fit.attrs), widened_file(layout, spec["width"], spec["model"]["name"]))
