@@ -40,7 +40,7 @@ def read_json(path: Path) -> Any:
 
 def write_table(table: "pd.DataFrame", path: Path) -> None:
     """Write a CSV file in which users' text cannot become a spreadsheet formula."""
-    safe = table.copy()
+    safe = table.copy(deep=False)
     for column in safe.select_dtypes(include=["object", "string", "category"]):
         labels = safe[column].astype("string").astype("category")
         escaped = labels.cat.categories.astype(object).str.replace(_FORMULA, "'", regex=True)

@@ -62,10 +62,10 @@ def save_tree(tree: xr.DataTree, path: Path) -> None:
         scratch.write_bytes(tree.to_netcdf(engine="h5netcdf"))
 
 
-def open_tree(path: Path) -> xr.DataTree:
-    """A stored fit; arrays are read when used."""
+def open_tree(path: Path, cache: bool = True) -> xr.DataTree:
+    """A stored fit. Arrays are read when used, and without `cache` they do not stay in memory."""
     try:
-        tree = xr.open_datatree(path, engine="h5netcdf")
+        tree = xr.open_datatree(path, engine="h5netcdf", cache=cache)
     except (OSError, ValueError) as error:
         raise GazefitError(f"{path} is not a readable fit ({error}). Delete it to refit.") from None
     stored = tree.attrs.get("format_version")

@@ -8,7 +8,7 @@ from gazefit.layout import Layout
 
 
 def summarise(layout: Layout, spec: dict, threads: int) -> None:
-    fit = open_tree(layout.fit(spec["model"]))
-    write_pickle(
-        summarise_fit(fit, read_pickle(trials_file(layout))), summary_file(layout, spec["model"])
-    )
+    # With many units and long chains, only one parameter's draws fit in memory at a time.
+    fit = open_tree(layout.fit(spec["model"]), cache=False)
+    tables = summarise_fit(fit, read_pickle(trials_file(layout)))
+    write_pickle(tables, summary_file(layout, spec["model"]))

@@ -36,7 +36,7 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
         evidence_table(comparison, [fits[name] for name in members])
         for comparison, members in study.ranked.items()
     ]
-    tables = {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
+    tables = {name: pd.concat(parts.pop(name), ignore_index=True) for name in list(parts)}
     tables["parameters"] = with_generating_values(tables["parameters"], study)
     tables |= descriptive_tables(trials, study)
     if published := list(claims(Results(study, tables))):
