@@ -3,7 +3,7 @@ BIN := .conda/bin
 CORES ?= all
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 STANC := $(BIN)/cmdstan/bin/stanc --auto-format --max-line-length=100 --include-paths=stan
-STAN_FILES := $(wildcard stan/*.stan stan/functions/*.stanfunctions)
+STAN_FILES := $(wildcard stan/*.stan stan/functions/*.stanfunctions benchmarks/textbook/*.stan)
 SMK_FILES := Snakefile workflow/rules
 SNAKEMAKE := $(BIN)/snakemake --cores $(CORES)
 
@@ -49,5 +49,5 @@ docs: env
 
 bench: env
 	$(BIN)/python -m pip install --quiet --editable ".[bench]"
-	$(BIN)/python benchmarks/sampling.py $(BENCH)
+	$(BIN)/python -m benchmarks $(BENCH)
 	$(BIN)/python benchmarks/value_choice.py

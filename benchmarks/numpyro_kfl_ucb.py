@@ -30,16 +30,18 @@ def model(chosen, reward, noise):
     numpyro.factor("choices", jax.lax.scan(trial, start, (chosen, reward))[1].sum())
 
 
-def sampler(data):
-    """A function from a seed to the draws. Its time includes JAX's few seconds of tracing."""
+def sampler(data, length):
+    """A function from a seed to the draws and the count of divergences. Its time includes JAX's
+    few seconds of tracing."""
     arguments = np.eye(data["K"])[data["choice"].T - 1], data["reward"].T, data["noise"]
 
     def run(seed):
         mcmc = MCMC(
-            NUTS(model), num_warmup=1000, num_samples=1000, num_chains=4, progress_bar=False
+            NUTS(model), num_warmup=length, num_samples=length, num_chains=4, progress_bar=False
         )
         mcmc.run(jax.random.key(seed), *arguments)
         draws = mcmc.get_samples(group_by_chain=True)
-        return [np.asarray(draws[name]).reshape(4, 1000, -1) for name in ("mu", "sigma", "unit")]
+        arrays = [np.reshape(draws[name], (4, length, -1)) for name in ("mu", "sigma", "unit")]
+        return list(map(np.asarray, arrays)), mcmc.get_extra_fields()["diverging"].sum()
 
     return run

@@ -1,161 +1,123 @@
-"""Effective samples per second on the reference case, and how gradients scale.
+"""Effective samples per second, against textbook programs under CmdStan and against NumPyro.
 
-Every contender gets the same data, priors, cores and 4 chains of 1,000 draws. Time runs from the
-call to the draws, with warm-up and without C++ compiling. ESS is the smallest bulk ESS over the
-group and unit parameters. Run it on an idle machine.
+Every contender gets the same data, priors and cores, and keeps 1,000 draws of each chain unless it
+runs until converged. Time runs from the call to the draws, with warm-up and without C++ compiling.
+ESS is the smallest bulk ESS over the locations, the scales and every unit's parameters.
 """
 
-import argparse
-import logging
 import time
-from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from typing import NamedTuple
 
 import cmdstanpy
 import numpy as np
+import nutpie  # noqa: F401  Importing is no part of any contender's time.
 import pandas as pd
 from arviz_stats.base import array_stats
 
-import gazefit
-from gazefit.bandit.models.bound import bind
-from gazefit.bandit.replica import blank_trials
-from gazefit.bandit.simulated_config import Design
+from benchmarks.baselines import PROGRAMS, textbook_data
+from benchmarks.cases import CORES, standard_case
 from gazefit.config.base import Sampling
 from gazefit.engine.cmdstan import compile_executable
-from gazefit.inference.evidence import flat_evidence
 
-REFERENCE = Path(__file__).parents[1] / "tests/reference"
-CORES = 2
-STUDY = gazefit.load(REFERENCE / "kfl_ucb.yaml")
-TRIALS = STUDY._trials
-MODEL, SETTINGS = STUDY._model("Reference")
-TEXTBOOK_DATA = {
-    **{"G": 36, "T": 60, "K": 6},
-    "choice": TRIALS.choice.reshape(36, 60) + 1,
-    "reward": TRIALS.rewards[TRIALS.chosen].reshape(36, 60),
-    "noise": TRIALS.reward_variance[::60],
+DRAWS = 1000
+
+
+class Result(NamedTuple):
+    seconds: float
+    ess: float
+    r_hat: float
+    divergences: int
+    note: str = ""
+
+
+def judge(seconds, arrays, divergences, note=""):
+    """From arrays that are chain × draw × quantity."""
+    draws = np.moveaxis(np.concatenate(arrays, -1), -1, 0)
+    ess, r_hat = array_stats.ess(draws, method="bulk").min(), array_stats.rhat(draws).max()
+    return Result(seconds, ess, r_hat, int(divergences), note)
+
+
+def with_cmdstan(name, case, seed):
+    # One round of chains on the cores gives the ESS per second of two rounds, in half the time.
+    chains = 4 if name == "KFL-UCB" else CORES
+    executable = compile_executable(PROGRAMS[name].read_text(), optimise=False)
+    model, data = cmdstanpy.CmdStanModel(exe_file=executable), textbook_data(case)
+    started = time.perf_counter()
+    fit = model.sample(
+        data,
+        chains=chains,
+        parallel_chains=CORES,
+        iter_warmup=DRAWS,
+        iter_sampling=DRAWS,
+        seed=seed,
+        show_progress=False,
+    )
+    seconds = time.perf_counter() - started
+    arrays = [v.reshape(chains, DRAWS, -1) for n, v in fit.stan_variables().items() if n != "z"]
+    return judge(seconds, arrays, fit.divergences.sum(), f"{chains} chains")
+
+
+def with_numpyro(_, case, seed):
+    from benchmarks.numpyro_kfl_ucb import sampler
+
+    run = sampler(textbook_data(case), DRAWS)
+    started = time.perf_counter()
+    arrays, divergences = run(seed)
+    return judge(time.perf_counter() - started, arrays, divergences)
+
+
+def with_gazefit(_, case, seed, engine="compiled", until_converged=False):
+    """Unless `until_converged`, it is one run like the others', none of which is gated."""
+    sampling = Sampling() if until_converged else Sampling(chains=4, draws=DRAWS, retries=0)
+    case = case.using(seed=seed, engine=engine, sampling=sampling)
+    stan = case.bind()
+    stan.program.prepare()
+    started = time.perf_counter()
+    fit = stan.fit(case.settings, case.model.name, CORES)
+    seconds = time.perf_counter() - started
+    names = ["location", "scale", *(parameter.name for parameter in stan.hierarchy.varying)]
+    note = f"{fit.posterior.sizes['draw']} draws, attempt {fit.diagnostics.attempts}"
+    if until_converged and not fit.diagnostics.converged:
+        note += f", NOT CONVERGED: {'; '.join(fit.diagnostics.problems)}"
+    arrays = [fit.posterior[name].to_numpy() for name in names]
+    return judge(seconds, arrays, fit.diagnostics.divergences, note)
+
+
+CONTENDERS = {
+    "textbook": with_cmdstan,
+    "numpyro": with_numpyro,
+    "compiled": with_gazefit,
+    "stanli": partial(with_gazefit, engine="stanli"),
+    "converged": partial(with_gazefit, until_converged=True),
 }
 
 
-def smallest_ess(*arrays):
-    """Of arrays that are chain × draw × quantity."""
-    return float(array_stats.ess(np.moveaxis(np.concatenate(arrays, -1), -1, 0)).min())
+def compare_samplers(models, seeds, contenders):
+    for name in models:
+        case, rows = standard_case(name), []
+        entered = [c for c in contenders if c != "numpyro" or name == "KFL-UCB"]
+        for seed in range(1, seeds + 1):
+            for contender in entered:
+                result = CONTENDERS[contender](name, case, seed)
+                print(
+                    f"{name}, seed {seed}, {contender}: {result.seconds:.1f} s, "
+                    f"ESS {result.ess:.0f}, {result.ess / result.seconds:.2f} a second, "
+                    f"R-hat {result.r_hat:.3f}, {result.divergences} divergences"
+                    + (f" ({result.note})" if result.note else "")
+                )
+                rows.append({"contender": contender, **result._asdict()})
+        if rows:
+            print(f"\n{name}: medians over {seeds} seeds, and totals of the last two columns")
+            print(summary(pd.DataFrame(rows)).round(2).to_string(), end="\n\n")
 
 
-def textbook(seed):
-    code = (REFERENCE / "textbook_kfl_ucb.stan").read_text()
-    model = cmdstanpy.CmdStanModel(exe_file=compile_executable(code, optimise=False))
-    started = time.perf_counter()
-    fit = model.sample(
-        TEXTBOOK_DATA, chains=4, parallel_chains=CORES, seed=seed, show_progress=False
-    )
-    seconds = time.perf_counter() - started
-    names = ["mu", "sigma", "eta", "s0", "theta", "beta"]
-    return seconds, smallest_ess(*(fit.stan_variable(name).reshape(4, 1000, -1) for name in names))
-
-
-def with_numpyro(seed):
-    from numpyro_kfl_ucb import sampler
-
-    run = sampler(TEXTBOOK_DATA)
-    started = time.perf_counter()
-    draws = run(seed)
-    return time.perf_counter() - started, smallest_ess(*draws)
-
-
-def ours(seed, engine="compiled", reruns=False, evidences=None):
-    """Without reruns it is one run of the same length as the others', none of which is gated."""
-    sampling = Sampling() if reruns else Sampling(retries=0)
-    settings = SETTINGS.model_copy(update={"seed": seed, "engine": engine, "sampling": sampling})
-    stan = bind(MODEL, TRIALS, settings).stan
-    stan.program.prepare()
-    started = time.perf_counter()
-    fit = stan.fit(settings, MODEL.name, CORES)
-    seconds = time.perf_counter() - started
-    assert fit.diagnostics.converged or not reruns
-    if evidences is not None:
-        dense = flat_evidence(stan.program.bind(fit.data), fit.draws.points, seed)
-        evidences.append((stan.evidence(fit, seed).log_evidence, dense.log_evidence))
-    return seconds, fit.diagnostics.min_ess_bulk
-
-
-def compare_samplers(seeds):
-    import nutpie  # noqa: F401  Importing is no part of any contender's time.
-
-    logging.getLogger("gazefit").setLevel(logging.ERROR)
-
-    contenders = {
-        "textbook, CmdStan": textbook,
-        "NumPyro": with_numpyro,
-        "gazefit, compiled": ours,
-        "gazefit, stanli": lambda seed: ours(seed, "stanli"),
-        "gazefit, rerun until converged": lambda seed: ours(seed, reruns=True),
-    }
-    rows = []
-    for seed in range(1, seeds + 1):
-        for name, contender in contenders.items():
-            seconds, ess = contender(seed)
-            print(f"seed {seed}, {name}: {seconds:.1f} s, ESS {ess:.0f}", flush=True)
-            rows.append((name, seconds, ess, ess / seconds))
-    table = pd.DataFrame(rows, columns=["contender", "seconds", "ESS", "ESS/s"])
-    table = table.groupby("contender", sort=False).median()
-    table["× textbook"] = table["ESS/s"] / table.loc["textbook, CmdStan", "ESS/s"]
-    table["× NumPyro"] = table["ESS/s"] / table.loc["NumPyro", "ESS/s"]
-    print(f"\nKFL-UCB, medians over {seeds} seeds\n{table.round(2)}\n")
-
-
-def compare_proposals(seeds):
-    evidences = []
-    for seed in range(1, max(seeds, 6) + 1):
-        ours(seed, reruns=True, evidences=evidences)
-    hierarchical, dense = np.std(evidences, axis=0, ddof=1)
-    print(
-        f"SD of the log evidence over {len(evidences)} runs: {hierarchical:.3f}, against "
-        f"{dense:.3f} with a dense normal proposal (ratio {hierarchical / dense:.2f})\n"
-    )
-
-
-def gradient_microseconds(model, participants, games, trials, options):
-    rng = np.random.default_rng(0)
-    means = np.linspace(6, 2.5, options)
-    design = Design(
-        participants=participants, games=games, trials=trials, option_means=means, truth={"": {}}
-    )
-    labels = {"options": list(map(str, range(options))), "reward_variance": 2}
-    blank = blank_trials(design, labels | {"initial_value": 0, "reward_scale": 1}, rng)
-    chance = np.exp(means) / np.exp(means).sum()
-    played = replace(blank, choice=rng.choice(options, len(blank), p=chance))
-    density = bind(STUDY._model(model)[0], played, SETTINGS).stan.plain_density()
-    point, times = rng.uniform(0, 0.5, density.size), []
-    while sum(times) < 0.5:
-        started = time.perf_counter()
-        density.gradient(point)
-        times.append(time.perf_counter() - started)
-    return 1e6 * np.median(times)
-
-
-def show_scaling(_):
-    shapes = [
-        (36, 1, 60, 6),
-        (360, 1, 60, 6),
-        (36, 1, 600, 6),
-        (40, 20, 10, 2),
-        (36, 1, 60, 30),
-        (36, 1, 1000, 4),
-    ]
-    table = pd.DataFrame(shapes, columns=["participants", "games", "trials", "options"])
-    for model in ("KFL-UCB", "KF-UCB-drift"):
-        table[f"{model} µs"] = [round(gradient_microseconds(model, *shape)) for shape in shapes]
-        table[f"{model} ratio"] = (table[f"{model} µs"] / table[f"{model} µs"][0]).round(1)
-    print(f"One gradient, and its ratio to the first row\n{table.to_string(index=False)}\n")
-
-
-if __name__ == "__main__":
-    parts = {"samplers": compare_samplers, "proposals": compare_proposals, "scaling": show_scaling}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    arguments = parser.parse_args()
-    logging.getLogger("cmdstanpy").disabled = True
-    for part in arguments.only:
-        parts[part](arguments.seeds)
+def summary(runs):
+    runs = runs.assign(rate=runs["ess"] / runs["seconds"])
+    runs["failed"] = runs["note"].str.contains("NOT CONVERGED")
+    by_contender = runs.groupby("contender", sort=False)
+    table = by_contender[["seconds", "ess", "rate"]].median()
+    for baseline in table.index.intersection(["textbook", "numpyro"]):
+        table[f"× {baseline}"] = table["rate"] / table["rate"][baseline]
+    table = table.join(by_contender[["divergences", "failed"]].sum())
+    return table.rename(columns={"ess": "ESS", "rate": "ESS/s", "failed": "gave up"})
