@@ -37,18 +37,18 @@ Name = Annotated[str, AfterValidator(check_name)]
 
 
 class Sampling(Section):
-    """The first attempt at each fit. A fit that fails its checks is rerun with safer settings."""
+    """The first attempt at each fit. One that fails its checks draws more, or starts again."""
 
     chains: int = Field(default=4, ge=2, le=64)
     """Number of chains."""
     draws: int = Field(default=1000, ge=20, le=100_000)
-    """Draws kept from each chain."""
-    warmup: int = Field(default=300, ge=20, le=100_000)
-    """Warm-up iterations of each chain."""
+    """Draws kept from each chain; up to 8 times as many if the checks need them."""
+    warmup: int | None = Field(default=None, ge=20, le=100_000)
+    """Warm-up iterations of each chain; by default 150 after pilot runs, and 300 without."""
     target_accept: float = Field(default=0.85, gt=0, lt=1)
     """Target acceptance rate; higher is slower and avoids divergences."""
     retries: int = Field(default=4, ge=0, le=6)
-    """Most reruns of a fit that fails its checks."""
+    """Most fresh starts of a fit that fails its checks. With 0 it draws no more either."""
 
 
 class Inference(Section):

@@ -5,12 +5,14 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import astuple, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from gazefit.engine.cache import cached
-from gazefit.engine.draws import Draws, Run
+from gazefit.engine.draws import Chains, Draws, Run
 from gazefit.engine.program import Program, StanData
 from gazefit.engine.toolchain import Toolchain, require_toolchain
 from gazefit.errors import GazefitError
@@ -53,7 +55,18 @@ def _tools_on_path(toolchain: Toolchain) -> Iterator[None]:
         os.environ["PATH"] = before
 
 
-def sample_cmdstan(program: Program, data: StanData, run: Run) -> Draws:
+@contextmanager
+def cmdstan_chains(program: Program, data: StanData, run: Run) -> Iterator[Chains]:
+    """CmdStan cannot resume, so longer chains are the same ones run again."""
+    sample = cache(lambda length: _sample(program, data, replace(run, draws=length)))
+
+    def first(length: int) -> Draws:
+        return Draws(*(values[:, :length] for values in astuple(sample(max(length, run.draws)))))
+
+    yield first
+
+
+def _sample(program: Program, data: StanData, run: Run) -> Draws:
     import cmdstanpy
 
     logging.getLogger("cmdstanpy").disabled = True  # the fit's own checks report any trouble

@@ -1,5 +1,6 @@
 """What a sampler is asked for, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,12 +16,8 @@ class Run:
     seed: int
     threads: int = 1
     max_depth: int = 10
-    stop_if_diverged: bool = False
-    """Lets a sampler raise `Diverged` at the first divergence after warm-up."""
-
-
-class Diverged(Exception):
-    pass
+    spare_draws: int = 0
+    """How many more each chain may be asked for."""
 
 
 @dataclass(frozen=True)
@@ -33,3 +30,11 @@ class Draws:
     diverging: NDArray[np.bool_]
     steps: NDArray[np.int64]
     energy: NDArray[np.float64]
+
+    @property
+    def length(self) -> int:
+        return self.points.shape[1]
+
+
+Chains = Callable[[int], Draws]
+"""Gives the first so many draws of every chain. They depend on the seed, and on nothing else."""

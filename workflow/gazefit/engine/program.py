@@ -1,7 +1,7 @@
 """A Stan program on either engine, reached through BridgeStan's API."""
 
-import json
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -45,17 +45,16 @@ class Program:
 
     def payload(self, data: StanData) -> str:
         """The data as the library takes it. stanli's one library gets the program there too."""
-        return stanio.dump_stan_json(data)[:-1] + self._manifest + "}"
+        return stanio.dump_stan_json({**data, **self._manifest})
 
     @cached_property
-    def _manifest(self) -> str:
+    def _manifest(self) -> dict[str, Any]:
         if self.engine == "compiled":
-            return ""
+            return {}
         import stanli
 
         mir = stanli_mir(self.code, self.path.name)
-        manifest = {"build_id": stanli.build_id(), "mir": mir, "name": "program"}
-        return ', "__stanli": ' + json.dumps(manifest)
+        return {"__stanli": {"build_id": stanli.build_id(), "mir": mir, "name": "program"}}
 
     def bind(self, data: StanData) -> "Density":
         try:
@@ -105,20 +104,29 @@ class Density:
         value, gradient = self.model.log_density_gradient(np.ascontiguousarray(point))
         return value, np.asarray(gradient)
 
-    def evaluate(self, points: Array, names: list[str] | None = None) -> dict[str, Array]:
-        """Variables of any block at each row of `points`; NaN where the program rejects one."""
+    def evaluate(
+        self, points: Array, names: list[str] | None = None, threads: int = 1
+    ) -> dict[str, Array]:
+        """Variables of any block at each row of `points`; NaN where the program rejects one.
+        More than one thread is for programs that draw no random numbers."""
         variables = {name: self._variables[name] for name in names or self._variables}
         found = {name: np.empty((len(points), v.num_elts())) for name, v in variables.items()}
-        values = np.empty(self.model.param_num(include_tp=True, include_gq=True))
-        for row, point in enumerate(np.ascontiguousarray(points, dtype=float)):
-            try:
-                self.model.param_constrain(
-                    point, include_tp=True, include_gq=True, out=values, rng=self._rng
-                )
-            except RuntimeError:
-                values[:] = np.nan
-            for name, variable in variables.items():
-                found[name][row] = values[variable.start_idx : variable.end_idx]
+        points, rng = np.ascontiguousarray(points, dtype=float), self._rng
+
+        def fill(first: int) -> None:
+            values = np.empty(self.model.param_num(include_tp=True, include_gq=True))
+            for row in range(first, len(points), threads):
+                try:
+                    self.model.param_constrain(
+                        points[row], include_tp=True, include_gq=True, out=values, rng=rng
+                    )
+                except RuntimeError:
+                    values[:] = np.nan
+                for name, variable in variables.items():
+                    found[name][row] = values[variable.start_idx : variable.end_idx]
+
+        with ThreadPoolExecutor(threads) as pool:
+            list((pool.map if threads > 1 else map)(fill, range(threads)))
         return {
             name: found[name].reshape(-1, *variable.dimensions, order="F")
             for name, variable in variables.items()

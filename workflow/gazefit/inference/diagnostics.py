@@ -35,6 +35,12 @@ class Diagnostics:
         return [problem for passed, problem in checks if not passed]
 
     @property
+    def shortfall(self) -> float:
+        """About how many times as long the chains must be, if they are only slow."""
+        by_ess = MIN_ESS / np.array([self.min_ess_bulk, self.min_ess_tail])
+        return float(np.max([(self.max_r_hat - 1) / (MAX_R_HAT - 1), *by_ess]))
+
+    @property
     def converged(self) -> bool:
         return not self.problems
 

@@ -9,17 +9,21 @@ from dataclasses import dataclass, replace
 import xarray as xr
 
 from gazefit.config.base import Inference
-from gazefit.engine.cmdstan import sample_cmdstan
-from gazefit.engine.draws import Diverged, Draws, Run
-from gazefit.engine.nuts import sample_nutpie
+from gazefit.engine.cmdstan import cmdstan_chains
+from gazefit.engine.draws import Chains, Draws, Run
+from gazefit.engine.nuts import nutpie_chains
 from gazefit.engine.program import Array, Program, StanData
-from gazefit.inference.diagnostics import MIN_ESS, Diagnostics, convergence, worst
+from gazefit.inference.diagnostics import Diagnostics, convergence, worst
 from gazefit.seeds import derive_seed
 
 log = logging.getLogger(__name__)
 
-SAMPLERS = {"nutpie": sample_nutpie, "cmdstan": sample_cmdstan}
-MOST_DRAWS = 8  # times those of the first attempt
+SAMPLERS = {"nutpie": nutpie_chains, "cmdstan": cmdstan_chains}
+WARMUP, WARMUP_AFTER_PILOTS = 300, 150
+MOST_DRAWS = 8  # times those that the study asks for
+FIRST_LOOK = 250  # draws: chains are checked for divergences here, and at each doubling
+MOST_SHORTFALL = 4  # chains that need to be longer than this many times start again
+MARGIN = 1.2  # on the length that seems to be needed
 
 Label = Callable[[dict[str, Array]], xr.Dataset]
 """Turns the program's variables, each chain × draw × ..., into the quantities to report."""
@@ -41,7 +45,7 @@ class Fit:
 
 def fit_program(
     program: Program,
-    data: StanData | Callable[[], StanData],
+    source: StanData | Callable[[], StanData],
     settings: Inference,
     name: str,
     label: Label,
@@ -50,56 +54,83 @@ def fit_program(
     pilots: tuple[Run, ...] = (),
     ungated: tuple[str, ...] = (),
 ) -> Fit:
-    """Fit, check and, if need be, refit with safer settings. The result may be unconverged.
+    """Fit, check and, if need be, draw more or start again. The result may be unconverged.
 
     Every quantity that `label` returns is checked, but for those in `ungated`. `pilots` are
-    short runs whose draws only feed `refine`; their seeds and threads are set here. `data` may be
-    a function, so that the time spent preparing it counts as the fit's.
+    short runs whose draws only feed `refine`; their seeds and threads are set here. `source` is the
+    data, or a function that gives them, so that the time spent preparing them counts as the fit's.
     """
     program.prepare()  # compiling is not sampling time
     started = time.perf_counter()
-    data = data() if callable(data) else data
-    sample = SAMPLERS[settings.sampler]
+    data = source() if callable(source) else source
+    start_chains = SAMPLERS[settings.sampler]
     for stage, pilot in enumerate(pilots):
         assert refine is not None
-        pilot = replace(
-            pilot, seed=derive_seed(settings.seed, name, "pilot", stage), threads=threads
-        )
-        data = refine(data, sample(program, data, pilot))
+        seed = derive_seed(settings.seed, name, "pilot", stage)
+        with start_chains(program, data, replace(pilot, seed=seed, threads=threads)) as chains:
+            draws = chains(pilot.draws)
+        data = refine(data, draws)
 
     asked = settings.sampling
-    run = Run(asked.chains, asked.warmup, asked.draws, asked.target_accept, 0, threads)
-    for attempt in range(1, asked.retries + 2):
-        is_last = attempt > asked.retries
-        run = replace(
-            run, seed=derive_seed(settings.seed, name, attempt), stop_if_diverged=not is_last
-        )
-        try:
-            draws = sample(program, data, run)
-            if draws.diverging.any() and not is_last:
-                raise Diverged  # nothing may depend on whether the sampler noticed in time
-        except Diverged:
-            run = replace(run, target_accept=1 - (1 - run.target_accept) / 4)
-            log.info(
-                "A transition diverged. Trying again with a target acceptance of %.4g.",
-                run.target_accept,
-            )
-            continue
+    most = asked.draws * (MOST_DRAWS if asked.retries else 1)
+    warmup = asked.warmup or (WARMUP_AFTER_PILOTS if pilots else WARMUP)
+    run = Run(asked.chains, warmup, asked.draws, asked.target_accept, 0, threads)
+
+    def assess(draws: Draws) -> Fit:
         posterior = label(variables_at(program, data, draws))
         figures = convergence(posterior.drop_vars(ungated, errors="ignore"))
         seconds = time.perf_counter() - started
         diagnostics = worst(figures, int(draws.diverging.sum()), seconds, attempt)
-        if diagnostics.converged or is_last:
+        made = replace(run, draws=draws.length)
+        return Fit(posterior, figures, diagnostics, draws, data, program.engine, made)
+
+    for attempt in range(1, asked.retries + 2):
+        is_last = attempt > asked.retries
+        seed = derive_seed(settings.seed, name, attempt)
+        run = replace(run, seed=seed, spare_draws=most - run.draws)
+        with start_chains(program, data, run) as chains:
+            draws, fit = _draw_until_settled(chains, run, assess, abandon=not is_last)
+        if fit is None:
+            run = replace(run, target_accept=1 - (1 - run.target_accept) / 4)
+            log.info("A transition diverged. Restarting at acceptance %.4g.", run.target_accept)
+        elif fit.diagnostics.converged or is_last:
             break
-        run = _longer(run, diagnostics, MOST_DRAWS * asked.draws)
-        log.info("%s. Trying again with %d draws.", "; ".join(diagnostics.problems), run.draws)
+        else:
+            run = replace(run, warmup=run.warmup * 3 // 2, draws=min(2 * run.draws, most))
+            log.info("%s. Restarting with %d draws.", _problems(fit), run.draws)
         if refine is not None:
             data = refine(data, draws)
-    if diagnostics.converged:
-        log.info("Converged in %.0f s.", seconds)
+    assert fit is not None
+    if fit.diagnostics.converged:
+        log.info("Converged in %.0f s.", fit.diagnostics.seconds)
     else:
-        log.warning("NOT CONVERGED: %s.", "; ".join(diagnostics.problems))
-    return Fit(posterior, figures, diagnostics, draws, data, program.engine, run)
+        log.warning("NOT CONVERGED: %s.", _problems(fit))
+    return fit
+
+
+def _draw_until_settled(
+    chains: Chains, run: Run, assess: Callable[[Draws], Fit], abandon: bool
+) -> tuple[Draws, Fit | None]:
+    """Lengthens the chains for as long as that could make them pass. With `abandon`, a
+    divergence ends them early, and there is no fit."""
+    most, wanted, length = run.draws + run.spare_draws, run.draws, 0
+    while True:
+        length = min(max(2 * length, FIRST_LOOK), wanted) if abandon else wanted
+        draws = chains(length)
+        if abandon and draws.diverging.any():
+            return draws, None
+        if length < wanted:
+            continue
+        fit = assess(draws)
+        shortfall = fit.diagnostics.shortfall
+        if draws.diverging.any() or length == most or not 1 < shortfall <= MOST_SHORTFALL:
+            return draws, fit
+        wanted = min(math.ceil(length * shortfall * MARGIN), most)
+        log.info("%s. Going on to %d draws.", _problems(fit), wanted)
+
+
+def _problems(fit: Fit) -> str:
+    return "; ".join(fit.diagnostics.problems)
 
 
 def variables_at(program: Program, data: StanData, draws: Draws) -> dict[str, Array]:
@@ -107,10 +138,3 @@ def variables_at(program: Program, data: StanData, draws: Draws) -> dict[str, Ar
     chains, length, size = draws.points.shape
     found = program.bind(data).evaluate(draws.points.reshape(-1, size))
     return {name: v.reshape(chains, length, *v.shape[1:]) for name, v in found.items()}
-
-
-def _longer(run: Run, failed: Diagnostics, most_draws: int) -> Run:
-    ess = min(failed.min_ess_bulk, failed.min_ess_tail)
-    factor = min(max(1.5 * MIN_ESS / ess, 2), 4) if ess > 0 else 2
-    draws = min(math.ceil(run.draws * factor), most_draws)
-    return replace(run, warmup=run.warmup * 3 // 2, draws=draws)

@@ -123,16 +123,19 @@ def _sampling(results: Results) -> str:
     rerun = diagnostics.loc[diagnostics["attempts"] > 1, "model"].tolist()
     text = (
         f"Models were written in Stan, evaluated by the {_engines(results)} engine and sampled by "
-        f"the No-U-Turn sampler of {study.sampler}: {asked.chains} chains of {asked.draws:,} "
-        f"draws after {asked.warmup:,} warm-up iterations, at a target acceptance of "
-        f"{asked.target_accept:g}. A fit counts as converged if R-hat is at most {MAX_R_HAT}, bulk "
-        f"and tail effective sample sizes are at least {MIN_ESS}, and no transition diverged. "
+        f"the No-U-Turn sampler of {study.sampler}: {asked.chains} chains of at least "
+        f"{asked.draws:,} draws after warm-up, at a target acceptance of {asked.target_accept:g}. "
+        f"A fit counts as converged if R-hat is at most {MAX_R_HAT}, bulk and tail effective "
+        f"sample sizes are at least {MIN_ESS}, and no transition diverged. "
     )
+    if asked.retries:
+        text += "Chains that fell a little short were continued. "
     if rerun:
         text += (
             "Fits that failed at first were rerun with longer chains or smaller steps: "
             f"{listing(rerun, len(rerun))}. "
         )
+    text += "Each fit's file records its own length, warm-up and target acceptance. "
     return text + "Intervals are 95% highest-density intervals (HDIs)."
 
 
