@@ -103,10 +103,10 @@ def true_group(model, hierarchy):
 
 def _typical_beliefs(model, trials):
     """Each unit's beliefs at the true group values."""
-    hierarchy, _ = build_hierarchy(model, trials, SETTINGS.unit)
+    hierarchy, cell = build_hierarchy(model, trials, SETTINGS.unit)
     z = np.zeros((1, len(hierarchy.units), len(hierarchy.varying)))
     group = true_group(model, hierarchy)[None]
-    return mean_beliefs(model, trials, SETTINGS.unit, group, z, "stanli")
+    return mean_beliefs(model, trials, hierarchy, cell, group, z, "stanli")
 
 
 def _restless_trials(model, design, study):

@@ -2,7 +2,6 @@
 // The model arrives as data: see bandit/models/choice_design.py.
 functions {
   #include functions/hierarchy.stanfunctions
-  #include functions/learning.stanfunctions
   #include functions/drift.stanfunctions
   #include functions/choice.stanfunctions
 }
@@ -19,27 +18,25 @@ model {
 }
 generated quantities {
   #include hierarchy/outputs.stan
-  matrix[detail == 3 ? n_views : 0, 4] prediction; // logit, value, variance, uncertainty
+  vector[detail == 3 ? n_views : 0] view_logit;
+  matrix[detail == 3 ? n_states : 0, 3] state; // value, variance, uncertainty
   if (detail) {
     #include hierarchy/cells.stan
     #include choice/logits.stan
-    vector[n_scored] scores = choice_scores(logit, offer, filled, ragged, careful);
+    vector[n_scored] scores = choice_scores(logit, offer, filled, ragged, careful)[scored_offer];
     #include hierarchy/scores.stan
     if (detail == 3) {
-      prediction[ : , 1] = logit;
+      view_logit = logit;
       if (rule > 0) {
-        #include choice/variance.stan
-        prediction[ : , 2] = belief[view_belief, 1];
-        if (decay_slot) {
-          vector[n_gaps] centre = rep_vector(0, n_gaps);
-          if (decay_centre_slot) {
-            centre = parameter[gap_cell, decay_centre_slot];
-          }
-          prediction[ : , 2] = decayed_value(belief[view_belief, 1], retained[view_gap],
-                                             centre[view_gap]);
+        #include choice/uncertainty.stan
+        vector[n_states] value = pick(belief_value, state_belief);
+        if (decay_centre_slot) {
+          value = decayed_value(value, retained[state_gap],
+                                parameter[state_cell, decay_centre_slot]);
+        } else if (decay_slot) {
+          value .*= retained[state_gap];
         }
-        prediction[ : , 3] = variance;
-        prediction[ : , 4] = uncertainty_of(variance, belief, view_belief);
+        state = append_col(append_col(value, variance), uncertainty);
       }
     }
   }

@@ -9,6 +9,7 @@ data {
   array[n_scored] int trial_cell;
   array[n_options] vector[n_scored] log_share;
   array[n_options] vector[n_scored] seen;
+  array[n_options] vector[n_scored] absence; // 0 if on offer, else a logit that removes it
   int precision_slot;
   int<lower=0> n_predictors;
   array[n_predictors] int slope_slot;

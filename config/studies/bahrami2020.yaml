@@ -19,5 +19,9 @@ options: [1, 2, 3, 4]
 define:
   # With one game each, only the first four outcomes speak of the initial variance.
   KF-SM: {extends: KF-SM, parameters: {initial_variance: {fixed: 300}}}
+  # Everyone shares one innovation variance. Some participants' choices fit both a tiny and a huge
+  # one, and chains do not move freely between the two. KF-UCB-drift inherits this.
+  KF-SM-drift: {extends: KF-SM-drift, parameters: {innovation_variance: {scale: none}}}
+sampling: {draws: 600}
 
 models: [KF-SM-drift, KF-UCB-drift]

@@ -1,6 +1,7 @@
 // From each cell's parameters to each view's logit.
-vector[n_views] logit;
-matrix[n_tracks + n_observations, n_belief_parts] belief;
+vector[n_beliefs] belief_value;
+vector[n_beliefs] belief_variance;
+vector[keeps_surprise * n_beliefs] belief_surprise;
 
 // What each gap does to a belief.
 vector[n_gaps] retained; // the share of its value
@@ -23,32 +24,32 @@ if (decay_slot) {
 
 if (rule > 0) {
   #include choice/beliefs.stan
+}
 
-  // Eq. 3-4. Products of parameters are formed once for each gap, not for each view.
-  vector[n_gaps] sensitivity = parameter[gap_cell, inverse_temperature_slot];
+// Eq. 3-4. Each product is formed where there are fewest to form: by cell, belief or state.
+vector[n_views] logit = rep_vector(0, n_views);
+if (rule > 0) {
+  vector[n_cells] sensitivity = parameter[ : , inverse_temperature_slot];
+  vector[n_beliefs] weighted = sensitivity[belief_cell] .* belief_value;
+  vector[n_states] utility = pick(weighted, state_belief);
   if (decay_centre_slot) {
-    vector[n_gaps] centre = parameter[gap_cell, decay_centre_slot];
-    logit = sensitivity[view_gap]
-            .* decayed_value(belief[view_belief, 1], retained[view_gap], centre[view_gap]);
+    vector[n_cells] centre = sensitivity .* parameter[ : , decay_centre_slot];
+    utility = decayed_value(utility, retained[state_gap], centre[state_cell]);
   } else if (decay_slot) {
-    vector[n_gaps] faded = sensitivity .* retained;
-    logit = faded[view_gap] .* belief[view_belief, 1];
-  } else {
-    logit = sensitivity[view_gap] .* belief[view_belief, 1];
+    utility .*= retained[state_gap];
   }
   if (uncertainty_bonus_slot) {
-    vector[n_gaps] bonus = sensitivity .* parameter[gap_cell, uncertainty_bonus_slot];
-    #include choice/variance.stan
-    logit += bonus[view_gap] .* uncertainty_of(variance, belief, view_belief);
+    vector[n_cells] bonus = sensitivity .* parameter[ : , uncertainty_bonus_slot];
+    #include choice/uncertainty.stan
+    utility += bonus[state_cell] .* uncertainty;
   }
-} else {
-  logit = rep_vector(0, n_views);
+  logit = pick(utility, view_state);
 }
 
 for (t in 1 : n_terms) {
-  vector[n_gaps] weight = parameter[gap_cell, term_slot[t]];
+  vector[n_cells] weight = parameter[ : , term_slot[t]];
   if (t == gaze_term) {
-    weight = gaze_coefficient(weight, parameter[gap_cell, gaze_floor_slot]);
+    weight = gaze_coefficient(weight, parameter[ : , gaze_floor_slot]);
   }
-  logit += weight[view_gap] .* view_feature[t];
+  logit += weight[view_cell] .* view_feature[t];
 }

@@ -7,6 +7,7 @@ for (k in 1 : n_options) {
   for (p in 1 : n_predictors) {
     attraction += slope[ : , p] .* predictor[p, k];
   }
+  attraction += absence[k];
   logit[ : , k] = attraction;
   if (k == 1) {
     log_total = attraction;

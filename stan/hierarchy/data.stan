@@ -12,7 +12,6 @@ array[n_cells] int<lower=1, upper=n_units> cell_unit;
 int<lower=0> n_effects;
 array[n_effects] int<lower=1, upper=n_free> effect_parameter;
 array[n_effects] vector[n_cells] cell_covariate;
-array[n_effects] vector[n_units] unit_covariate; // its mean over the unit's cells
 
 // The observations that the likelihood scores, sorted by unit.
 int<lower=1> n_scored;
@@ -28,8 +27,15 @@ real prior_constant; // normalises the half distributions
 vector[n_group] group_centre;
 matrix[n_group, n_group] group_factor; // lower triangular
 vector<lower=0>[n_varying] scale_knee; // 0: scales are given as they are
-array[n_varying] vector[n_units] unit_slope; // a unit's log likelihood is roughly
-array[n_varying] matrix[n_units, n_varying] unit_curvature; // slope'x - x'curvature x / 2
+// A pooled parameter can magnify another's effect on the likelihood, as the innovation variance
+// does the bonus's. These give the group parameters as the likelihood feels them.
+vector[n_group] felt_offset;
+matrix[n_group, n_group] felt_slope;
+// A normal approximation of each unit's log likelihood, in those terms. At z = 0 its slope is
+// unit_slope, plus each group parameter times its unit_coupling.
+matrix[n_units, n_varying] unit_slope;
+array[n_group] matrix[n_units, n_varying] unit_coupling;
+array[n_varying, n_varying] vector[n_units] unit_curvature;
 matrix[n_units, n_varying] unit_shift; // and these three correct for its skew
 matrix[n_units, n_varying] unit_width;
 matrix[n_units, n_varying] unit_skew;

@@ -27,52 +27,51 @@ transformed parameters {
   // where the data are weak, centred where they are strong, and free of the group either way.
   // A real likelihood is often steep on one side and flat on the other, so each unit_raw is first
   // bent along a hyperbola, which gives its two tails their own widths.
-  {
-    matrix[n_units, n_varying] expected;
-    matrix[n_units, n_varying] shifted;
-    matrix[n_units, n_varying * n_varying] L; // a row holds one unit's L, row after row
-    for (i in 1 : n_varying) {
-      vector[n_units] level = rep_vector(group[i], n_units);
-      for (e in 1 : n_effects) {
-        if (effect_parameter[e] == i) {
-          level += group[n_free + n_varying + e] * unit_covariate[e];
-        }
+  if (n_varying > 0) {
+    vector[n_group] felt = group .* exp(felt_offset + felt_slope * group);
+    matrix[n_units, n_varying] slope = rep_matrix(0, n_units, n_varying);
+    for (g in 1 : n_group) {
+      if (g <= n_free || g > n_free + n_varying) {
+        slope += rep_matrix(felt[g], n_units, n_varying) .* unit_coupling[g];
       }
-      expected[ : , i] = level;
     }
+    slope += unit_slope;
+
+    matrix[n_units, n_varying] shifted; // inverse(L) pull
+    matrix[n_units, n_varying] diagonal_of_L;
+    matrix[n_units, (n_varying * (n_varying - 1)) %/% 2] L; // below the diagonal, row after row
     for (i in 1 : n_varying) {
-      vector[n_units] scale = rep_vector(group[n_free + i], n_units);
-      vector[n_units] pull = scale
-                             .* (unit_slope[i] - rows_dot_product(unit_curvature[i], expected));
+      vector[n_units] pull = felt[n_free + i] * slope[ : , i];
       for (j in 1 : i) {
-        vector[n_units] rest = group[n_free + j] * scale .* unit_curvature[i, : , j];
+        vector[n_units] rest = rep_vector(felt[n_free + i] * felt[n_free + j], n_units)
+                               .* unit_curvature[i, j];
         for (k in 1 : (j - 1)) {
-          rest -= L[ : , n_varying * (i - 1) + k] .* L[ : , n_varying * (j - 1) + k];
+          rest -= L[ : , below(i, k)] .* L[ : , below(j, k)];
         }
         if (j < i) {
-          vector[n_units] below = rest ./ L[ : , n_varying * (j - 1) + j];
-          L[ : , n_varying * (i - 1) + j] = below;
-          pull -= below .* shifted[ : , j];
+          rest ./= diagonal_of_L[ : , j];
+          L[ : , below(i, j)] = rest;
+          pull -= rest .* shifted[ : , j];
         } else {
-          vector[n_units] pivot = sqrt(1 + rest);
-          L[ : , n_varying * (i - 1) + i] = pivot;
-          shifted[ : , i] = pull ./ pivot;
+          rest = sqrt(1 + rest);
+          diagonal_of_L[ : , i] = rest;
+          shifted[ : , i] = pull ./ rest;
         }
       }
     }
+
+    matrix[n_units, n_varying] bend = sqrt(1 + square(unit_raw));
+    shifted += unit_shift + unit_width .* unit_raw + unit_skew .* bend;
     for (back in 1 : n_varying) {
       int i = n_varying + 1 - back;
-      vector[n_units] raw = unit_raw[ : , i];
-      vector[n_units] bend = sqrt(1 + square(raw));
-      vector[n_units] slope = unit_width[ : , i] + unit_skew[ : , i] .* raw ./ bend;
-      vector[n_units] rest = shifted[ : , i] + unit_shift[ : , i]
-                             + unit_width[ : , i] .* raw + unit_skew[ : , i] .* bend;
+      vector[n_units] rest = shifted[ : , i];
       for (j in (i + 1) : n_varying) {
-        rest -= L[ : , n_varying * (j - 1) + i] .* z[ : , j];
+        rest -= L[ : , below(j, i)] .* z[ : , j];
       }
-      rest ./= L[ : , n_varying * (i - 1) + i];
-      z[ : , i] = rest;
-      unit_log_prior += log(slope ./ L[ : , n_varying * (i - 1) + i]) - 0.5 * square(rest);
+      z[ : , i] = rest ./ diagonal_of_L[ : , i];
     }
+    matrix[n_units, n_varying] stretch = (unit_width + unit_skew .* unit_raw ./ bend)
+                                         ./ diagonal_of_L;
+    unit_log_prior += (log(stretch) - 0.5 * square(z)) * ones_vector(n_varying);
   }
 }

@@ -9,8 +9,10 @@ from scipy import stats
 
 import plain_loop
 from gazefit.config.priors import parse_prior
+from gazefit.engine.draws import Draws
 from gazefit.errors import GazefitError
-from gazefit.inference.coordinates import Tuner, plain_points
+from gazefit.inference.coordinates import Tuner, plain_coordinates, plain_points
+from gazefit.inference.curvature import standardised
 from gazefit.inference.effects import code_effect
 from gazefit.inference.hierarchical_fit import BY_UNIT
 from gazefit.inference.posterior import label_posterior
@@ -65,13 +67,52 @@ WITH_EFFECTS = {
 }
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_tuned_coordinates_keep_the_posterior(engine):
-    """The tuned density is the plain one times the Jacobian, here found by differences."""
-    stan = bound_to(WITH_EFFECTS, random_trials(longest=30), engine=engine).stan
+BENDING = ("unit_shift", "unit_width", "unit_skew")
+POOLED_DRIFT = {
+    "extends": "KF-UCB-drift",
+    "parameters": {"initial_variance": {"fixed": 1e-6}, "innovation_variance": {"scale": "none"}},
+}
+
+
+def refined(stan):
+    """The tuner, points around the mode, and the coordinates that it fitted to them."""
     tuner = Tuner(stan.program, stan.hierarchy, stan.design)
     data = tuner.at_mode(seed=0)
-    assert np.abs(data["unit_curvature"]).max() > 1
+    points = np.random.default_rng(1).normal(size=(1, 200, tuner.plain.size))
+    flat = np.zeros((1, 200))
+    return tuner, points[0], tuner.refine(data, Draws(points, flat, flat, flat, flat))
+
+
+def test_the_tuner_finds_that_the_bonus_grows_with_the_root_of_the_innovation_variance():
+    """After a noiseless reward, an option's standard deviation is proportional to that root."""
+    trials = random_trials(people=6, longest=30)
+    trials = replace(trials, reward_variance=1e-9 * trials.reward_variance)
+    stan = bound_to(POOLED_DRIFT, trials, engine="stanli").stan
+    bonus, drift = (
+        stan.hierarchy.slot(p) - 1 for p in ("uncertainty_bonus", "innovation_variance")
+    )
+    felt_slope = refined(stan)[-1]["felt_slope"]
+    assert felt_slope[bonus, drift] == pytest.approx(0.5, abs=0.01)
+    assert np.count_nonzero(felt_slope) == 2  # the bonus's location and scale
+
+
+@pytest.mark.parametrize("model", [WITH_EFFECTS, POOLED_DRIFT])
+def test_python_inverts_stans_map(model):
+    stan = bound_to(model, random_trials(longest=30), engine="stanli").stan
+    _, points, data = refined(stan)
+    unbent = {k: v for k, v in plain_coordinates(stan.hierarchy).items() if k in BENDING}
+    group, z = stan.program.bind(data | unbent).evaluate(points, ["group", "z"]).values()
+    found = plain_points(group, standardised(stan.hierarchy, data, group, z))
+    np.testing.assert_allclose(found[:, group.shape[1] :], points[:, group.shape[1] :], atol=1e-7)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("model", [WITH_EFFECTS, POOLED_DRIFT])
+def test_tuned_coordinates_keep_the_posterior(model, engine):
+    """The tuned density is the plain one times the Jacobian, here found by differences."""
+    stan = bound_to(model, random_trials(longest=30), engine=engine).stan
+    tuner, _, data = refined(stan)
+    assert np.abs(data["unit_curvature"]).max() > 1 and data["unit_skew"].any()
     tuned = stan.program.bind({**data, "detail": BY_UNIT})
 
     def to_plain(points):

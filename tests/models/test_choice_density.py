@@ -112,7 +112,9 @@ def test_beliefs_and_pointwise_likelihood(name, engine):
     states = [state for _, state in plain_loop.replay(bound.model, trials, group, z)]
     log_probability, value, variance = np.real(states).swapaxes(0, 1)
 
-    beliefs = mean_beliefs(bound.model, trials, "participant", group[None], z[None], engine)
+    beliefs = mean_beliefs(
+        bound.model, trials, bound.stan.hierarchy, bound.cell, group[None], z[None], engine
+    )
     np.testing.assert_allclose(beliefs.value, value)
     np.testing.assert_allclose(beliefs.uncertainty, np.sqrt(variance))
     np.testing.assert_allclose(beliefs.probability, np.exp(log_probability) * trials.available)
@@ -130,7 +132,8 @@ def test_beliefs_ignore_their_own_trial(complete):
     choice[row] = (choice[row] + 1) % 3
     changed = replace(trials, rewards=rewards, choice=choice, feedback_gaze=gaze)
     before, after = (
-        mean_beliefs(bound.model, t, "participant", group[None], z[None]) for t in (trials, changed)
+        mean_beliefs(bound.model, t, bound.stan.hierarchy, bound.cell, group[None], z[None])
+        for t in (trials, changed)
     )
     for name in ("value", "uncertainty", "probability"):
         np.testing.assert_allclose(

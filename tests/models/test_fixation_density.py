@@ -44,22 +44,25 @@ def assert_gradient_matches_differences(bound, group, z, tolerance=1e-6):
     np.testing.assert_allclose(gradient, differences, atol=tolerance * np.abs(gradient).max())
 
 
-@pytest.mark.parametrize("spread", [0.7, 4, 12])
-def test_censored_dirichlet(engine, spread):
-    trials, smallest = random_trials(options=4), 0.02
+@pytest.mark.parametrize(("spread", "ragged"), [(0.7, False), (4, False), (12, False), (2, True)])
+def test_censored_dirichlet(engine, spread, ragged):
+    """Options that are not on offer take no part."""
+    trials, smallest = random_trials(options=4, ragged=ragged), 0.02
     beliefs = random_beliefs(trials)
     bound = bound_to("RF-Val-Unc", trials, beliefs, engine=engine, smallest_gaze_share=smallest)
     group, z = random_point(bound.stan.hierarchy, np.random.default_rng(6), spread)
     expected = []
     for row, p in enumerate(by_trial(bound, group, z)):
-        if not trials.gaze[row].any():
+        offered = trials.available[row]
+        if offered.sum() < 2 or not trials.gaze[row, offered].any():
             continue
+        shares = trials.gaze[row, offered] / trials.gaze[row, offered].sum()
         value = (beliefs.value[row] - 10) / 3
         logit = p["value_slope"] * value + p["uncertainty_slope"] * beliefs.log_variance[row]
         with mpmath.workdps(40):
-            weights = [mpmath.exp(x) for x in logit]
+            weights = [mpmath.exp(x) for x in logit[offered]]
             density = mpmath.gamma(p["gaze_precision"])
-            for weight, share in zip(weights, trials.gaze[row], strict=True):
+            for weight, share in zip(weights, shares, strict=True):
                 a = p["gaze_precision"] * weight / sum(weights)
                 factor = (
                     mpmath.power(share, a - 1)

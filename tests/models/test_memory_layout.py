@@ -15,4 +15,4 @@ def test_stanc_keeps_the_fast_memory_layout(program, tmp_path):
     options = ["--O1", "--debug-mem-patterns", f"--include-paths={STAN}", f"--o={tmp_path}/out.hpp"]
     command = [find_toolchain().cmdstan / "bin/stanc", *options, STAN / f"{program}.stan"]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert set(re.findall(r"(\w+): AoS$", listing, re.MULTILINE)) == {"group", "group_raw"}
+    assert set(re.findall(r"(\w+): AoS$", listing, re.MULTILINE)) == {"group", "group_raw", "felt"}

@@ -78,6 +78,15 @@ class Trials:
         return self.choice[:, None] == np.arange(len(self.options))
 
     @cached_property
+    def gaze_on_offer(self) -> NDArray[np.float64]:
+        """Shares of the gaze that fell on options on offer; all 0 if it had no two to divide."""
+        assert self.gaze is not None
+        if self.available.all():
+            return self.gaze
+        gaze = self.gaze * (self.available & (self.available.sum(1, keepdims=True) > 1))
+        return np.divide(gaze, gaze.sum(1, keepdims=True), out=gaze, where=gaze > 0)
+
+    @cached_property
     def observed(self) -> NDArray[np.bool_]:
         """Whose reward the participant saw."""
         return ~np.isnan(self.rewards) & (self.complete_feedback | self.chosen)

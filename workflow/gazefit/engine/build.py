@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 ADAPTER = Path(__file__).with_name("adapter.cpp")
 NATIVE = "-march=native" if platform.machine() == "x86_64" else "-mcpu=native"
+# None of these lets the compiler reorder arithmetic, or assume that numbers are finite.
+OPTIMISE = ["-O3", NATIVE, "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=fast"]
 
 
 def compile_library(code: str, name: str, bundled: bool) -> Path:
@@ -55,7 +57,7 @@ def _compiler_command(toolchain: Toolchain) -> list[str]:
     return [
         str(toolchain.compiler),
         "adapter.cpp",
-        *["-std=c++17", "-O2", NATIVE, "-fno-math-errno", "-w", "-pthread"],
+        *["-std=c++17", *OPTIMISE, "-w", "-pthread"],
         *["-shared", "-fPIC", "-fvisibility=hidden"],
         *["-D_REENTRANT", "-DSTAN_THREADS", "-DBOOST_DISABLE_ASSERTS", "-DNDEBUG"],
         *(["-DTBB_INTERFACE_NEW"] if toolchain.tbb_is_new else []),

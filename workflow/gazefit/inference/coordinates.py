@@ -14,10 +14,19 @@ from scipy.special import ndtri
 
 from gazefit.engine.draws import Draws, Run
 from gazefit.engine.program import Density, Program, StanData
+from gazefit.inference.curvature import (
+    fit_approximation,
+    flat_approximation,
+    shared_parameters,
+    standardised,
+)
 from gazefit.inference.hierarchy import Array, Hierarchy
 from gazefit.inference.priors import quantile, spread
 
-PILOTS = (Run(chains=4, warmup=70, draws=60, target_accept=0.8, seed=0, max_depth=5),)
+PILOTS = (
+    Run(chains=4, warmup=30, draws=30, target_accept=0.8, seed=0, max_depth=4),
+    Run(chains=4, warmup=30, draws=100, target_accept=0.8, seed=0, max_depth=5),
+)
 MODE_SEARCHES = 3
 MODE_ITERATIONS = 80
 OVERDISPERSION = 1.5  # of starting points, against the posterior as last seen
@@ -33,8 +42,7 @@ def plain_coordinates(hierarchy: Hierarchy) -> dict[str, Any]:
         "group_centre": np.zeros(size),
         "group_factor": np.eye(size),
         "scale_knee": np.zeros(varying),
-        "unit_slope": np.zeros((varying, units)),
-        "unit_curvature": np.zeros((varying, units, varying)),
+        **flat_approximation(hierarchy),
         "unit_shift": np.zeros((units, varying)),
         "unit_width": np.ones((units, varying)),
         "unit_skew": np.zeros((units, varying)),
@@ -76,8 +84,11 @@ class Tuner:
         data |= {"group_centre": centre, "group_factor": np.diag(width)}
         if hierarchy.varying:
             # A typical step either way along each parameter, for all units at once.
-            steps = 0.3 * np.vstack([np.eye(z.shape[1]), -np.eye(z.shape[1])])
-            data |= self._unit_coordinates(np.tile(group, (len(steps), 1)), z + steps[:, None])
+            own = len(width) + np.arange(z.shape[1])
+            moves = 0.3 * np.diag(np.concatenate([width, np.ones(len(own))]))
+            moves = moves[np.concatenate([shared_parameters(hierarchy), own])]
+            by_group, by_z = np.hsplit(np.vstack([moves, -moves]), [len(width)])
+            data |= self._approximation(group + by_group, z + by_z[:, None])
         return data
 
     def _climb(self, start: Array, width: Array) -> tuple[float, Array, Array]:
@@ -107,49 +118,13 @@ class Tuner:
             points = points[:: -(-len(points) // MOST_POINTS)]
             group, z = self.program.bind(data).evaluate(points, ["group", "z"]).values()
             every = -(-len(points) // MOST_GRADIENTS)
-            refined |= self._unit_coordinates(group[::every], z[::every])
-            refined |= _skew_coordinates(self._standardised(refined, group, z))
+            refined |= self._approximation(group[::every], z[::every])
+            refined |= _skew_coordinates(standardised(self.hierarchy, refined, group, z))
         return refined
 
-    def _standardised(self, data: StanData, group: Array, z: Array) -> Array:
-        """z in terms of the normal approximation that `data` holds: Stan's map, inverted."""
-        hierarchy, curvature = self.hierarchy, data["unit_curvature"].transpose(1, 0, 2)
-        identity, standardised = np.eye(z.shape[-1]), np.empty(z.shape)
-        for draw, (values, deviation) in enumerate(zip(group, z, strict=True)):
-            scale = values[hierarchy.scales]
-            expected = [
-                hierarchy.on_link(values, 0 * deviation, i, by_unit=True) for i in range(len(scale))
-            ]
-            pull = scale * (data["unit_slope"].T - np.matvec(curvature, np.transpose(expected)))
-            factor = np.linalg.cholesky(identity + curvature * np.outer(scale, scale))
-            standardised[draw] = (
-                np.matvec(factor.mT, deviation) - np.linalg.solve(factor, pull[..., None])[..., 0]
-            )
-        return standardised
-
-    def _unit_coordinates(self, group: Array, z: Array) -> dict[str, Array]:
-        """Each unit's average curvature, by regressing its likelihood's gradient on its values."""
-        hierarchy = self.hierarchy
-        count, units, varying = z.shape
-        scales = np.maximum(group[:, hierarchy.scales], 1e-8)
+    def _approximation(self, group: Array, z: Array) -> dict[str, Array]:
         gradient = np.array([self.plain.gradient(p)[1] for p in plain_points(group, z)])
-        by_z = gradient[:, group.shape[1] :].reshape(count, varying, units).transpose(0, 2, 1)
-        slope = np.nan_to_num((by_z + z) / scales[:, None], posinf=0, neginf=0)
-        value = np.stack([hierarchy.on_link(group, z, i, by_unit=True) for i in range(varying)], -1)
-
-        centred = (value - value.mean(0)).transpose(1, 2, 0)
-        covariance = centred @ centred.mT + 1e-9 * np.eye(varying)
-        hessian = np.linalg.solve(covariance, centred @ slope.transpose(1, 0, 2))
-        # Clip to positive curvature, measured against the spread between units.
-        scale = scales.mean(0)
-        sizes, axes = np.linalg.eigh(-(hessian + hessian.mT) / 2 * np.outer(scale, scale))
-        curvature = (axes * sizes.clip(0, 1e8)[:, None]) @ axes.mT / np.outer(scale, scale)
-        # In equilibrium the likelihood's pull balances the prior's. Staying near that balance
-        # keeps the origin among the points seen, even if those had not settled.
-        balance = z.mean(0)
-        pull = np.clip(slope.mean(0) * scale, balance - 0.3, balance + 0.3) / scale
-        intercept = pull + np.einsum("uij,uj->ui", curvature, value.mean(0))
-        return {"unit_slope": intercept.T, "unit_curvature": curvature.transpose(1, 0, 2)}
+        return fit_approximation(self.hierarchy, group, z, gradient)
 
 
 def _typical_points(draws: Draws) -> Array:
@@ -171,13 +146,13 @@ def _group_coordinates(data: StanData, raw: Array) -> dict[str, Array]:
     }
 
 
-def _skew_coordinates(standardised: Array) -> dict[str, Array]:
+def _skew_coordinates(draws: Array) -> dict[str, Array]:
     """shift + width x + skew sqrt(1 + x²), fitted to each unit's normal quantile plot."""
-    count = len(standardised)
+    count = len(draws)
     x = ndtri((np.arange(count) + 0.5) / count)
     bend = np.sqrt(1 + x**2)
     centred = bend - bend.mean()
-    ordered = np.sort(standardised, axis=0)
+    ordered = np.sort(draws, axis=0)
     width = np.maximum(np.tensordot(x, ordered, 1) / (x @ x), 1e-3)
     skew = np.clip(
         np.tensordot(centred, ordered, 1) / (centred @ centred),

@@ -62,7 +62,7 @@ class HierarchicalModel:
 
         def terms(group: Array, units: Array) -> tuple[Array, Array]:
             names = ["group_log_prior", "unit_log_prior", "unit_log_lik"]
-            found = density.evaluate(plain_points(group, units), names)
+            found = density.evaluate(plain_points(group, units), names, fit.run.threads)
             by_unit = found["unit_log_prior"] + found["unit_log_lik"]
             return _zero_if_rejected(found["group_log_prior"]), _zero_if_rejected(by_unit)
 
@@ -71,12 +71,17 @@ class HierarchicalModel:
 
     def generate(self, name: str, detail: int, group: Array, z: Array) -> Iterator[Array]:
         """A generated quantity at each draw, in chunks of draws that keep memory small."""
+        return (chunk[name] for chunk in self.generate_all([name], detail, group, z))
+
+    def generate_all(
+        self, names: list[str], detail: int, group: Array, z: Array
+    ) -> Iterator[dict[str, Array]]:
         density = self.plain_density(detail)
         outputs = density.model.param_num(include_tp=True, include_gq=True)
         chunk = max(1, CHUNK_VALUES // outputs)
         for start in range(0, len(group), chunk):
             points = plain_points(group[start : start + chunk], z[start : start + chunk])
-            yield density.evaluate(points, [name])[name]
+            yield density.evaluate(points, names)
 
 
 def _zero_if_rejected(log_density: Array) -> Array:

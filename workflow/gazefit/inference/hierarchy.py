@@ -106,7 +106,6 @@ class Hierarchy:
             "n_effects": len(self.effect_parameter),
             "effect_parameter": self.effect_parameter + 1,
             "cell_covariate": self.cell_covariate,
-            "unit_covariate": self.unit_covariate,
             "n_group": len(self.priors),
             "prior_family": [PRIOR_FAMILIES.index(family) + 1 for family, _ in forms],
             "prior_arguments": [[*arguments, 0.0][:3] for _, arguments in forms],

@@ -25,14 +25,15 @@ def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
         }
     if family == "relative_fixation":
         # Not gaze on the chosen option: gaze may cause the choice, which is not simulated anew.
-        assert trials.gaze is not None and bound.beliefs is not None
-        best = np.isclose(bound.beliefs.value, bound.beliefs.value.max(1, keepdims=True))
-        seen = (trials.gaze >= (bound.settings.smallest_gaze_share or 0)).sum(1)
-        on_best = trials.gaze.mean(1, where=best)
+        assert bound.beliefs is not None
+        gaze, value = trials.gaze_on_offer, np.where(trials.available, bound.beliefs.value, -np.inf)
+        on_best = gaze.mean(1, where=np.isclose(value, value.max(1, keepdims=True)))
+        seen = (gaze >= (bound.settings.smallest_gaze_share or 0)).sum(1)
+        shares = gaze[trials.available & scored[:, None]]
         return {
             "gaze_on_best": _over_game(trials, np.where(scored, on_best, np.nan)),
             "options_fixated": _over_game(trials, np.where(scored, seen, np.nan)),
-            "gaze_distribution": _distribution(trials.gaze[scored].ravel(), SHARE_EDGES),
+            "gaze_distribution": _distribution(shares, SHARE_EDGES),
         }
     found = {
         name: _over_game(trials, measures[name].to_numpy()) for name in ("reward", "switching")

@@ -65,10 +65,10 @@ def play(
     parameter = parameter if laziness is None else parameter | {"laziness": laziness}
     rewards, noise = standard_rewards(trials), standard_noise(trials)
 
-    belief = np.zeros((games, options, rule.belief_parts if rule else 2))
+    belief = np.zeros((games, options, 3))  # value, variance, surprise
     initial = parameter.get("initial_variance", np.ones((replicates, len(trials))))
     belief[..., 1] = initial[:, trials.game_start].reshape(-1, 1)
-    belief[..., 2:] = np.sqrt(belief[..., 1:2])
+    belief[..., 2] = np.sqrt(belief[..., 1])
     previous, won = np.full(games, MISSED), np.zeros(games)
     earned, count = np.zeros(games), np.zeros(games)
     played = Play(
@@ -84,7 +84,7 @@ def play(
         if gaze is not None:
             shares = gaze(row, held[..., 0], held[..., 1])
         features = choice_features(model, trials.options, previous[game], won[game], shares)
-        logit = _logit(held, now, features)
+        logit = _logit(model, held, now, features)
         choice = np.where(
             trials.available[row], logit + rng.gumbel(size=logit.shape), -np.inf
         ).argmax(1)
@@ -104,14 +104,14 @@ def play(
     return played
 
 
-def _logit(belief: Array, parameter: dict[str, Array], features: dict[str, Array]) -> Array:
+def _logit(
+    model: Model, belief: Array, parameter: dict[str, Array], features: dict[str, Array]
+) -> Array:
     worth = belief[..., 0].copy()
     if "uncertainty_bonus" in parameter:
-        flat = belief.reshape(-1, belief.shape[-1])
-        uncertainty = _stan_function("uncertainty_of")(
-            variance=flat[:, 1], belief=flat, row=np.arange(len(flat)) + 1
-        )
-        worth += parameter["uncertainty_bonus"][:, None] * uncertainty.reshape(worth.shape)
+        surprised = LEARNING_RULES[model.learning].keeps_surprise
+        uncertainty = belief[..., 2] if surprised else np.sqrt(belief[..., 1])
+        worth += parameter["uncertainty_bonus"][:, None] * uncertainty
     logit = worth * parameter.get("inverse_temperature", np.zeros(1))[:, None]
     for name, feature in features.items():
         weight = parameter[name]
@@ -131,13 +131,11 @@ def _next_belief(
     if "innovation_variance" in parameter:
         belief[..., 1] += parameter["innovation_variance"][:, None]
     if seen.any():
-        before, game = belief[seen], np.nonzero(seen)[0]
+        game = np.nonzero(seen)[0]
         rates = [parameter[name][game] for name in rule.rates] or [np.zeros(len(game))]
         belief[seen] = _stan_function("learn")(
             rule=rule.number,
-            value=before[:, 0],
-            variance=before[:, 1],
-            belief=before,
+            belief=belief[seen],
             reward=reward[seen],
             noise=noise[seen],
             rate=np.column_stack(rates),

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import softmax
 
 from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.models.cells import build_hierarchy
-from gazefit.bandit.models.choice_design import choice_design
+from gazefit.bandit.models.choice_design import Index, choice_design
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array, Program
 from gazefit.inference.hierarchical_fit import PREDICTIONS, HierarchicalModel
+from gazefit.inference.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)
@@ -28,18 +28,23 @@ class Beliefs:
 
 
 def mean_beliefs(
-    model: Model, trials: Trials, unit: str, group: Array, z: Array, engine: str = "auto"
+    model: Model,
+    trials: Trials,
+    hierarchy: Hierarchy,
+    cell: Index,
+    group: Array,
+    z: Array,
+    engine: str = "auto",
 ) -> Beliefs:
     """Beliefs averaged over these draws of the group parameters and z."""
-    hierarchy, cell = build_hierarchy(model, trials, unit)
     design = choice_design(model, trials, hierarchy, cell, engine, every_option=True)
     bound = HierarchicalModel(Program(model.program, engine), hierarchy, design.data)
-    probability, by_view = np.zeros(design.view.shape), np.zeros((design.data["n_views"], 3))
-    for chunk in bound.generate("prediction", PREDICTIONS, group, z):
-        logit = np.where(trials.available, chunk[:, design.view, 0], -np.inf)
+    probability, states = np.zeros(design.view.shape), np.zeros((design.data["n_states"], 3))
+    for chunk in bound.generate_all(["view_logit", "state"], PREDICTIONS, group, z):
+        logit = np.where(trials.available, chunk["view_logit"][:, design.view], -np.inf)
         probability += softmax(logit, axis=-1).sum(0)
-        by_view += chunk[..., 1:].sum(0)
-    value, variance, uncertainty = np.moveaxis(by_view[design.view] / len(group), -1, 0)
+        states += chunk["state"].sum(0)
+    value, variance, uncertainty = np.moveaxis(states[design.state] / len(group), -1, 0)
     scale = trials.reward_scale
     spread = scale if model.has("initial_variance") else 1.0  # a count has no units
     return Beliefs(

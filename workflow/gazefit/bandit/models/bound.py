@@ -56,6 +56,6 @@ def bind(
 def posterior_beliefs(
     model: Model, trials: Trials, settings: ModelSettings, posterior: xr.Dataset
 ) -> Beliefs:
-    hierarchy, _ = build_hierarchy(model, trials, settings.unit)
+    hierarchy, cell = build_hierarchy(model, trials, settings.unit)
     group, z = stored_draws(hierarchy, posterior, BELIEF_DRAWS)
-    return mean_beliefs(model, trials, settings.unit, group, z, settings.engine)
+    return mean_beliefs(model, trials, hierarchy, cell, group, z, settings.engine)

@@ -13,10 +13,11 @@ from gazefit.bandit.models.features import (
     choice_features,
     filled_feedback_gaze,
     history,
+    standard_noise,
     standard_rewards,
 )
 from gazefit.bandit.models.rules import LEARNING_RULES
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.bandit.trials import Trials
 from gazefit.engine.toolchain import resolve_engine
 from gazefit.inference.hierarchy import Hierarchy
 
@@ -39,6 +40,8 @@ class ChoiceDesign:
     data: dict[str, Any]
     view: Index
     """Trial × option: the view, from 0. Valid where the design covers that option."""
+    state: Index
+    """The same for the state."""
     scored: Index
     """The trials with a choice."""
 
@@ -52,10 +55,15 @@ def choice_design(
     every_option: bool = False,
 ) -> ChoiceDesign:
     """With `every_option`, missed trials and options not on offer get views too."""
-    shape = trials.available.shape
-    cells = np.broadcast_to(cell[:, None], shape)
-    scored = np.flatnonzero(trials.choice != MISSED)
-    shown = trials.available & (trials.choice != MISSED)[:, None] | every_option
+    cells = np.broadcast_to(cell[:, None], trials.available.shape)
+    scored = np.flatnonzero(trials.responded)
+    # Stan reads its vectors fastest in order, and adds to them fastest when neighbours differ.
+    # So choices are listed by step, and the options on offer place by place, the chosen first.
+    listed = np.argsort(trials.step, kind="stable")
+    places = np.argsort(2 - trials.available - trials.chosen, axis=1, kind="stable")[listed]
+    everywhere = np.tile(listed, places.shape[1]), places.T.ravel()
+    on_offer = (trials.available & trials.responded[:, None])[everywhere]
+    shown = tuple(axis[on_offer | every_option] for axis in everywhere)
     rule = LEARNING_RULES.get(model.learning)
     last_of_game = np.diff(trials.game, append=-1) != 0  # no later choice can use its outcome
     observed = trials.observed & ~last_of_game[:, None] & bool(rule)
@@ -63,10 +71,14 @@ def choice_design(
     belief, order, tracks = _number_beliefs(trials, observed, cell)
     gap, gaps = _number_gaps(trials, observed, cells, model)
     features = choice_features(model, trials.options, *history(trials), trials.gaze)
-    timely = every_option or model.has("decay") or "uncertainty" in model.choice
-    keys = [belief if rule else cells, gap if timely else cells, *features.values()]
-    view = np.zeros(shape, int)
-    view[shown], first = _distinct([key[shown] for key in keys])
+    timely = model.has("decay") or (
+        model.has("innovation_variance") and (every_option or "uncertainty" in model.choice)
+    )
+    state, states = _number_states(shown if timely else None, belief, gap, tracks["belief_cell"])
+    if features:
+        view, first = _distinct(shown, state if rule else cells, *features.values())
+    else:
+        view, first = state, (np.zeros(0, int),) * 2
 
     needs_gaze = model.has("laziness_slope")
     gaze = (
@@ -76,7 +88,7 @@ def choice_design(
     )
     data = {
         "rule": rule.number if rule else 0,
-        "n_belief_parts": rule.belief_parts if rule else 2,
+        "keeps_surprise": int(bool(rule and rule.keeps_surprise)),
         "n_rates": len(rule.rates) if rule else 0,
         "rate_slot": [hierarchy.slot(name) for name in rule.rates] if rule else [],
         **{f"{name}_slot": hierarchy.slot(name) for name in SLOTS},
@@ -85,21 +97,21 @@ def choice_design(
         "gaze_term": [*features].index("gaze_weight") + 1 if "gaze_weight" in features else 0,
         **tracks,
         "n_observations": len(order[0]),
-        "observation_cell": cells[order] + 1,
         "reward": standard_rewards(trials)[order],
-        "noise": trials.reward_variance[order] / trials.reward_scale**2,
+        "noise": standard_noise(trials)[order],
         "feedback_gaze": gaze[order[0]],
         **gaps,
         "observation_gap": gap[order] + 1,
-        "n_views": len(first),
-        "view_belief": belief[shown][first] + 1,
-        "view_gap": gap[shown][first] + 1,
-        "view_feature": [feature[shown][first] for feature in features.values()],
-        "careful": int(resolve_engine(engine) == "stanli" and shown.size > STANLI_MOST_BRANCHED),
-        **_offers(view[scored], trials.available[scored], trials.chosen[scored]),
+        **states,
+        "n_views": len(first[0]) if features else states["n_states"],
+        "view_state": state[first] + 1,
+        "view_cell": cells[first] + 1,
+        "view_feature": [feature[first] for feature in features.values()],
+        "careful": int(resolve_engine(engine) == "stanli" and cells.size > STANLI_MOST_BRANCHED),
+        **_offers(trials, view, listed, places),
         **unit_starts(hierarchy, cell[scored]),
     }
-    return ChoiceDesign(data, view, scored)
+    return ChoiceDesign(data, view, state, scored)
 
 
 def _number_beliefs(
@@ -119,11 +131,14 @@ def _number_beliefs(
     rows, options = np.nonzero(observed)
     order = np.argsort(belief[observed], kind="stable")
     track_cell = np.repeat(cell[trials.game_start], counts.shape[1])[by_count]
+    belief_cell = np.concatenate([track_cell, cell[rows[order]]])
     data = {
         "n_tracks": counts.size,
         "track_cell": track_cell + 1,
         "n_steps": len(active),
         "active": active,
+        "n_beliefs": len(belief_cell),
+        "belief_cell": belief_cell + 1,
     }
     return belief, (rows[order], options[order]), data
 
@@ -138,30 +153,53 @@ def _number_gaps(
     idle = row - np.maximum(latest + 1, start)
     elapsed = (idle + (latest >= start)) * model.has("decay")
     idle = idle * model.has("innovation_variance")
-    gap, first = _distinct([cells.ravel(), idle.ravel(), elapsed.ravel()])
-    return gap.reshape(observed.shape), {
-        "n_gaps": len(first),
-        "gap_cell": cells.ravel()[first] + 1,
-        "gap_elapsed": elapsed.ravel()[first],
-        "gap_idle": idle.ravel()[first],
+    gap, first = _distinct(np.nonzero(np.ones_like(observed)), cells, idle, elapsed)
+    return gap, {
+        "n_gaps": len(first[0]),
+        "gap_cell": cells[first] + 1,
+        "gap_elapsed": elapsed[first],
+        "gap_idle": idle[first],
     }
 
 
-def _distinct(keys: list[NDArray]) -> tuple[Index, Index]:
-    """Numbers for the distinct rows of these columns, and where each number first occurs."""
-    table = pd.DataFrame(dict(enumerate(keys)))
-    numbers = table.groupby(list(table), sort=True).ngroup().to_numpy()
-    return numbers, np.unique(numbers, return_index=True)[1]
+def _number_states(
+    wanted: tuple[Index, ...] | None, belief: Index, gap: Index, belief_cell: Index
+) -> tuple[Index, dict[str, Any]]:
+    """Those at the `wanted` trials and options or, if gaps do not matter, the beliefs."""
+    if wanted is None:
+        state, state_belief, state_gap = belief, np.zeros(0, int), np.zeros_like(belief_cell)
+    else:
+        state, first = _distinct(wanted, belief, gap)
+        state_belief, state_gap = belief[first], gap[first]
+    return state, {
+        "n_states": len(state_gap),
+        "states_are_beliefs": int(wanted is None),
+        "state_belief": state_belief + 1,
+        "state_gap": state_gap + 1,
+        "state_cell": belief_cell if wanted is None else belief_cell[state_belief],
+    }
 
 
-def _offers(view: Index, available: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> dict[str, Any]:
-    """The views on offer, the chosen one first. An empty place repeats the first."""
-    places = np.argsort(2 - available - chosen, axis=1, kind="stable")[:, : available.sum(1).max()]
-    filled = np.take_along_axis(available, places, 1)
-    offer = np.take_along_axis(view, places, 1)
+def _distinct(wanted: tuple[Index, ...], *keys: NDArray) -> tuple[Index, tuple[Index, ...]]:
+    """Numbers for the distinct combinations of these trial × option arrays, in the order that
+    `wanted` meets them, and where it first meets each."""
+    table = pd.DataFrame({i: key[wanted] for i, key in enumerate(keys)})
+    numbers = np.zeros(keys[0].shape, int)
+    numbers[wanted] = table.groupby(list(table), sort=False).ngroup()
+    first = np.unique(numbers[wanted], return_index=True)[1]
+    return numbers, tuple(axis[first] for axis in wanted)
+
+
+def _offers(trials: Trials, view: Index, listed: Index, places: Index) -> dict[str, Any]:
+    """The views in each place of the `listed` trials' choices. An empty place repeats the first."""
+    made = trials.responded[listed]
+    rows = listed[made, None]
+    options = places[made, : trials.available[rows].sum(-1).max()]
+    filled, offer = trials.available[rows, options], view[rows, options]
     return {
-        "n_places": places.shape[1],
+        "n_places": options.shape[1],
         "offer": np.where(filled, offer, offer[:, :1]).T + 1,
         "filled": filled.T.astype(int),
         "ragged": int(not filled.all()),
+        "scored_offer": np.argsort(listed[made]) + 1,
     }

@@ -14,6 +14,7 @@ from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
 from gazefit.inference.hierarchy import Hierarchy
 
+ABSENT_LOGIT = -1e4  # exp() of it is 0, yet adding it costs other logits little precision
 OWEN_NODES = 8
 TAIL_NODES = 48
 
@@ -31,8 +32,10 @@ def predictors(model: Model, trials: Trials, beliefs: Beliefs) -> dict[str, Arra
 
 
 def smallest_share(trials: Trials, stated: float | None) -> float:
-    assert trials.gaze is not None
-    smallest = stated or float(trials.gaze[trials.gaze > 0].min())
+    shares = trials.gaze_on_offer[trials.gaze_on_offer > 0]
+    if not len(shares):
+        raise GazefitError("No trial has gaze on an option that was on offer beside another.")
+    smallest = stated or float(shares.min())
     if smallest > 0.2:
         raise GazefitError(
             f"The smallest share of gaze above zero is {smallest:.2g}, too coarse to tell what "
@@ -49,16 +52,16 @@ def relative_design(
     beliefs: Beliefs,
     smallest: float,
 ) -> tuple[dict[str, Any], Index]:
-    """The data, and the trials that are scored: those with any gaze."""
-    assert trials.gaze is not None
-    scored = np.flatnonzero(trials.gaze.any(1))
-    share = trials.gaze[scored].T
+    """The data, and the trials that are scored: those with gaze on an option on offer."""
+    scored = np.flatnonzero(trials.gaze_on_offer.any(1))
+    share = trials.gaze_on_offer[scored].T
     columns = predictors(model, trials, beliefs)
     data = {
         "n_options": len(trials.options),
         "trial_cell": cell[scored] + 1,
         "log_share": np.log(np.maximum(share, smallest)),
         "seen": (share >= smallest).astype(int),
+        "absence": np.where(trials.available[scored], 0, ABSENT_LOGIT).T,
         "precision_slot": hierarchy.slot("gaze_precision"),
         "n_predictors": len(columns),
         "slope_slot": [hierarchy.slot(name) for name in columns],

@@ -4,25 +4,25 @@ from dataclasses import dataclass
 
 from gazefit.bundle import STAN
 
-RULE_FILES = [STAN / f"functions/{part}.stanfunctions" for part in ("learning", "drift", "choice")]
+RULE_FILES = [STAN / "choice/learn.stan", STAN / "functions/choice.stanfunctions"]
 DRIFT = ("innovation_variance", "decay", "decay_centre")
 
 
 @dataclass(frozen=True)
 class LearningRule:
     number: int
-    """Its branch in learn(), in stan/functions/learning.stanfunctions."""
+    """Its branch in stan/choice/learning_rules.stan."""
     rates: tuple[str, ...]
-    """The parameters that learn() receives, in order."""
+    """The columns of `rate` there."""
     others: tuple[str, ...]
     """Parameters that act outside it."""
-    belief_parts: int = 2
+    keeps_surprise: bool = False
 
 
 KALMAN_OTHERS = ("laziness_slope", "initial_variance", *DRIFT)
 LEARNING_RULES = {
     "kalman": LearningRule(1, ("laziness",), KALMAN_OTHERS),
-    "kalman_surprise": LearningRule(2, ("laziness", "surprise_rate"), KALMAN_OTHERS, 3),
+    "kalman_surprise": LearningRule(2, ("laziness", "surprise_rate"), KALMAN_OTHERS, True),
     "k2": LearningRule(3, ("meta_rate",), ("initial_variance",)),
     "delta": LearningRule(4, ("learning_rate",), ("decay", "decay_centre")),
     "decay": LearningRule(5, (), ("decay", "decay_centre")),

@@ -78,7 +78,8 @@ def _with_new_gaze(bound: Bound, parameter: dict[str, Array], rng: np.random.Gen
         assert bound.settings.smallest_gaze_share is not None
         gaze = np.zeros(linear.shape)
         precision = parameter["gaze_precision"][rows]
-        gaze[rows] = draw_shares(linear[rows], precision, bound.settings.smallest_gaze_share, rng)
+        logit = np.where(trials.available, linear, -np.inf)[rows]
+        gaze[rows] = draw_shares(logit, precision, bound.settings.smallest_gaze_share, rng)
         return replace(trials, gaze=gaze, simulated=True)
     seconds = np.full(len(trials), np.nan)
     seconds[rows] = draw_durations(
