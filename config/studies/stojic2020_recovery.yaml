@@ -2,8 +2,8 @@
 extends: stojic2020
 title: Recovery on the design of Stojić et al. (2020)
 models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB]
-sampling: {chains: 2, warmup: 250, target_accept: 0.95}
+sampling: {chains: 2, draws: 700, target_accept: 0.97}
 checks: # the two share their fits
-  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 2}
-  model_recovery: {comparison: choice, simulations: 2}
+  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 10}
+  model_recovery: {comparison: choice, simulations: 10}
   batch: 2

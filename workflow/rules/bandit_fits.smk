@@ -33,7 +33,7 @@ rule compile_program:
     wildcard_constraints:
         study=plan.of_task("bandit"),
     resources:
-        mem_mb=scaled(2000),
+        mem_mb=scaled(3500),
         runtime=scaled(15),
     params:
         call=plan.call(bandit.build),

@@ -58,6 +58,7 @@ def _compiler_command(toolchain: Toolchain) -> list[str]:
         str(toolchain.compiler),
         "adapter.cpp",
         *["-std=c++17", *OPTIMISE, "-w", "-pthread"],
+        "--param=ggc-min-expand=20",  # saves GCC a fifth of its memory
         *["-shared", "-fPIC", "-fvisibility=hidden"],
         *["-D_REENTRANT", "-DSTAN_THREADS", "-DBOOST_DISABLE_ASSERTS", "-DNDEBUG"],
         *(["-DTBB_INTERFACE_NEW"] if toolchain.tbb_is_new else []),
