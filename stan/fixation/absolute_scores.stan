@@ -19,10 +19,10 @@ for (c in 1 : n_cells) {
     vector[n] mass = skew_normal_cumulative(high, shape, owen_node, owen_weight)
                      - skew_normal_cumulative(low, shape, owen_node, owen_weight);
     vector[n] twice_skew = erfc(x * (-shape / sqrt2()));
+    vector[n] own; // stanli would copy all of `scores` in and out of a branch that wrote to it
     // The small constants keep the derivatives of this test finite: even unused, NaN would spread.
     if (sum(inv(square(mass) + 1e-30)) < 1e8 && sum(inv_sqrt(twice_skew + 1e-200)) < 1e90) {
-      scores[first : last] = log(twice_skew ./ mass) - 0.5 * square(x)
-                             - log(scale * sqrt(2 * pi()));
+      own = log(twice_skew ./ mass) - 0.5 * square(x) - log(scale * sqrt(2 * pi()));
     } else {
       // Far in a tail, those two lose their precision.
       for (i in 1 : n) {
@@ -34,8 +34,9 @@ for (c in 1 : n_cells) {
                                           tail_weight);
         }
         real score = skew_normal_log_density(sum(x[i : i]), shape) - log_mass - log(scale);
-        scores[first + i - 1 : first + i - 1] = rep_vector(score, 1);
+        own[i : i] = rep_vector(score, 1);
       }
     }
+    scores[first : last] = own;
   }
 }
