@@ -33,7 +33,11 @@ def compare_proposals(runs):
             continue
         found = estimates(stan, fit, textbook, seed)
         parts = [f"{name} {e.log_evidence:.2f} ± {e.mcse:.2f}" for name, e in found.items()]
-        print(f"seed {seed}, {fit.posterior.sizes['draw']} draws: {'; '.join(parts)}")
+        took = fit.diagnostics
+        print(
+            f"seed {seed}, {fit.run.draws} draws at attempt {took.attempts}, {took.seconds:.1f} s, "
+            f"ESS {took.min_ess_bulk:.0f}: {'; '.join(parts)}"
+        )
         rows += [(name, e.log_evidence, e.mcse) for name, e in found.items()]
 
     by_proposal = pd.DataFrame(rows, columns=["proposal", "value", "mcse"]).groupby(

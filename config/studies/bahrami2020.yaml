@@ -24,4 +24,7 @@ define:
   KF-SM-drift: {extends: KF-SM-drift, parameters: {innovation_variance: {scale: none}}}
 sampling: {draws: 600}
 
+# KF-UCB-drift wins with a negative bonus and an implausibly large innovation variance, and fails its
+# predictive checks. That mimics a habit of repeating recent choices, which neither model has: add
+# KF-SM-drift-sticky before reading it as a dislike of uncertainty.
 models: [KF-SM-drift, KF-UCB-drift]
