@@ -40,7 +40,7 @@ def judge(seconds, arrays, divergences, note=""):
 
 def with_cmdstan(name, case, seed):
     # One round of chains on the cores gives the ESS per second of two rounds, in half the time.
-    chains = 4 if name == "KFL-UCB" else CORES
+    chains = CORES
     executable = compile_executable(PROGRAMS[name].read_text(), optimise=False)
     model, data = cmdstanpy.CmdStanModel(exe_file=executable), textbook_data(case)
     started = time.perf_counter()
