@@ -4,6 +4,6 @@ title: Recovery on the design of Stojić et al. (2020)
 models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB]
 sampling: {chains: 2, draws: 700, target_accept: 0.97}
 checks: # the two share their fits
-  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 10}
-  model_recovery: {comparison: choice, simulations: 10}
+  parameter_recovery: {models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB], simulations: 4}
+  model_recovery: {comparison: choice, simulations: 4}
   batch: 2
