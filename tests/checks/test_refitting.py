@@ -88,7 +88,7 @@ def test_calibration_fails_with_an_error_in_the_likelihood(tmp_path):
     )
     right, wrong = "uncertainty = sqrt(variance);", "uncertainty = variance;"
     code = program_text(bound.model.program)
-    assert code.count(right) == 1
+    assert code.count(right) == 3  # in the model, its scores and its predictions
     (tmp_path / "wrong.stan").write_text(code.replace(right, wrong), encoding="utf-8")
     mistaken = bound.model.model_copy(update={"stan": str(tmp_path / "wrong.stan")})
     tables = assessing.calibration(refits(bound, range(100), mistaken), {})
