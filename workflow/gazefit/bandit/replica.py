@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit, ndtri
 
-from gazefit.bandit.data.config import ByColumn, TrialSettings
+from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.reward_config import ByColumn
 from gazefit.bandit.data.rewards import chosen_rank
 from gazefit.bandit.models.agents import play
 from gazefit.bandit.models.beliefs import Beliefs

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, model_validator
 
 from gazefit.bandit.data.fixation_config import Fixations
+from gazefit.bandit.data.reward_config import ByColumn, RewardSettings
 from gazefit.config.base import Section
 from gazefit.reading.config import DataSource, TableSource
 from gazefit.reading.labels import label_key
@@ -90,15 +91,6 @@ class BanditData(DataSource):
         return [self, self.fixations] if self.fixations else [self]
 
 
-class ByColumn(Section):
-    """Values that differ between conditions."""
-
-    by: str
-    """The column that names each trial's condition."""
-    values: dict[str, float | list[float]] = Field(min_length=1)
-    """For each of its labels, one number or a list in the order of `options`."""
-
-
 class Exclusions(Section):
     """Who is left out. The report counts what each rule removed."""
 
@@ -112,20 +104,13 @@ class Exclusions(Section):
     """Whether the two shares are judged for whole participants or for each game."""
 
 
-class TrialSettings(Section):
+class TrialSettings(RewardSettings):
     """Everything that decides a study's trials."""
 
     data: BanditData
     """The table of trials."""
     options: list[str] = Field(min_length=2, max_length=MAX_OPTIONS)
     """The options' labels, as they appear in the choice column."""
-    reward_variance: PositiveFloat | list[PositiveFloat] | ByColumn | None = None
-    """Variance of rewards around an option's mean: one number, a list by option, or by a column.
-    By default, half the mean squared difference between an option's successive rewards."""
-    initial_value: float | None = None
-    """What options are worth before any reward, in reward units. By default the mean reward."""
-    reward_scale: PositiveFloat | None = None
-    """Priors speak of rewards divided by this. By default the rewards' standard deviation."""
     option_means: list[float] | ByColumn | None = None
     """The options' true means, as a list or by a column. They give the chosen option's rank."""
     exclude: Exclusions = Exclusions()

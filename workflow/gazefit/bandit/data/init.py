@@ -10,8 +10,10 @@ import yaml
 from pydantic import ValidationError
 
 from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.draft_analysis import draft_analysis
 from gazefit.bandit.data.guess import UNKNOWN, Guess, guess_columns
 from gazefit.bandit.data.read import read_trials
+from gazefit.bandit.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.reading.config import TableSource
 from gazefit.reading.table import read_table
@@ -31,18 +33,6 @@ _COLUMNS = {
     "fixation_count": "",
     "chosen_rank": "",
 }
-_ENDING = """
-# These three are estimated from the rewards unless you state them.
-# reward_variance: 10  # of rewards around an option's mean; or a list by option
-# initial_value: 0  # what options are worth before any reward
-# reward_scale: 1  # priors speak of rewards divided by this
-
-# exclude: {participants: [], max_missed: 0.2}
-
-unit: participant  # or game: what gets its own parameters
-seed: 1
-models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB]  # `gazefit models` lists them all
-"""
 
 
 def draft_study(table: Path, study_path: Path, **reading: Any) -> str:
@@ -75,9 +65,10 @@ def draft_study(table: Path, study_path: Path, **reading: Any) -> str:
     add(1, "missed", _plain(guess.missed), "[0]  # codes for no response, besides an empty cell")
     add(1, "feedback", guess.feedback)
     add(0, "options", _plain(guess.options) or [UNKNOWN, f"{UNKNOWN}_TOO"])
-    if problem := _problem(guess, data | {"path": str(table)}):
+    trials, problem = _try_reading(guess, data | {"path": str(table)})
+    if problem:
         lines.insert(2, _comment(f"{_DOUBT}As it stands, this study is refused. {problem}"))
-    return "\n".join(lines) + "\n" + _ENDING
+    return "\n".join(lines) + "\n" + draft_analysis(trials)
 
 
 def doubts(draft: str) -> list[str]:
@@ -85,18 +76,19 @@ def doubts(draft: str) -> list[str]:
     return re.findall(rf"^ *# {_DOUBT}(.*)$", draft, flags=re.MULTILINE)
 
 
-def _problem(guess: Guess, data: dict[str, Any]) -> str:
+def _try_reading(guess: Guess, data: dict[str, Any]) -> tuple[Trials | None, str]:
+    """The trials as the draft reads them, or why it cannot."""
     if UNKNOWN in guess.columns.values():
-        return ""  # already marked
+        return None, ""  # already marked
     data |= {"columns": guess.columns, "missed": guess.missed}
     data["feedback"] = guess.feedback or "chosen"
     try:
-        read_trials(TrialSettings.model_validate({"data": data, "options": guess.options}))
+        settings = TrialSettings.model_validate({"data": data, "options": guess.options})
+        return read_trials(settings), ""
     except ValidationError as error:
-        return error.errors()[0]["msg"]
+        return None, error.errors()[0]["msg"]
     except GazefitError as error:
-        return str(error)
-    return ""
+        return None, str(error)
 
 
 def _plain(labels: list[str]) -> list[int | str]:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gazefit.bandit.data.config import ByColumn, TrialSettings
+from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.reward_config import ByColumn
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.errors import GazefitError
 from gazefit.reading.table import Table

@@ -1,0 +1,24 @@
+"""The keys of a bandit study that say what learners assume of the rewards."""
+
+from pydantic import Field, PositiveFloat
+
+from gazefit.config.base import Section
+
+
+class ByColumn(Section):
+    """Values that differ between conditions."""
+
+    by: str
+    """The column that names each trial's condition."""
+    values: dict[str, float | list[float]] = Field(min_length=1)
+    """For each of its labels, one number or a list in the order of `options`."""
+
+
+class RewardSettings(Section):
+    reward_variance: PositiveFloat | list[PositiveFloat] | ByColumn | None = None
+    """Variance of rewards around an option's mean: one number, a list by option, or by a column.
+    By default, half the mean squared difference between an option's successive rewards."""
+    initial_value: float | None = None
+    """What options are worth before any reward, in reward units. By default the mean reward."""
+    reward_scale: PositiveFloat | None = None
+    """Priors speak of rewards divided by this. By default the rewards' standard deviation."""
