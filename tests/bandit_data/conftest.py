@@ -1,9 +1,14 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.init import doubts, draft_study
 from gazefit.bandit.data.read import read_trials
+from gazefit.config.yaml_files import read_yaml, validated
 
 
 @pytest.fixture
@@ -33,3 +38,34 @@ def read(tmp_path):
         return read_trials(study.model_copy(update={"data": study.data.anchored(tmp_path)}))
 
     return read
+
+
+@pytest.fixture
+def case(tmp_path):
+    """Copy a folder of tests/cases, and give the copy."""
+    return lambda name: shutil.copytree(Path(__file__).parents[1] / "cases" / name, tmp_path / name)
+
+
+@pytest.fixture
+def study_trials():
+    """The trials of a study file, whatever its models."""
+
+    def study_trials(path):
+        content = read_yaml(path)
+        keys = {key: content[key] for key in content.keys() & TrialSettings.model_fields}
+        study = validated(TrialSettings, keys, path)
+        return read_trials(study.model_copy(update={"data": study.data.anchored(path.parent)}))
+
+    return study_trials
+
+
+@pytest.fixture
+def drafted(tmp_path, study_trials):
+    """The trials that an unedited draft reads, and its doubts."""
+
+    def drafted(table, **reading):
+        text = draft_study(table, tmp_path / "draft.yaml", **reading)
+        (tmp_path / "draft.yaml").write_text(text, encoding="utf-8")
+        return study_trials(tmp_path / "draft.yaml"), " ".join(doubts(text))
+
+    return drafted

@@ -131,7 +131,7 @@ def test_every_options_reward(read, frame):
     complete = read(frame, listed, {"feedback": "all"})
     assert complete.initial_value == pytest.approx(frame[listed["rewards"]].to_numpy().mean())
     with pytest.raises(GazefitError, match="in the order of `options`"):
-        read(frame, {"rewards": ["r2", "r1", "r3"]})
+        read(frame.eval("r1 = r2"), {"rewards": ["r1", "r2", "r3"]})
 
 
 @pytest.mark.parametrize("unit", ["seconds", "milliseconds", "shares", "percent"])

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from gazefit.errors import GazefitError
 from gazefit.reading import config, formats
+from gazefit.reading.columns import doubtful_columns
 from gazefit.reading.config import DataSource
 from gazefit.reading.numbers import parse_numbers
-from gazefit.reading.table import doubtful_columns, read_table
+from gazefit.reading.table import read_table
 
 CLEAN = "id,trial,reward,group\n007,1,2.5,été\n007,2,,été\n010,1,-1250.125,b\n010,2,4,b\n"
 FRAME = pd.read_csv(io.StringIO(CLEAN), dtype={"id": str})

@@ -15,6 +15,21 @@ MAX_BYTES = 1_000_000
 MAX_VALUES = 200_000
 
 
+class _Decimal(float):
+    """A number that keeps its spelling where a label is wanted: participant 1.10 is not 1.1."""
+
+    written: str
+
+    def __str__(self) -> str:
+        return self.written
+
+
+def _decimal(loader: yaml.SafeLoader, node: yaml.ScalarNode) -> _Decimal:
+    number = _Decimal(loader.construct_yaml_float(node))
+    number.written = node.value
+    return number
+
+
 class _Loader(yaml.SafeLoader):
     """Reads `007`, `1:30`, `no` and dates as text and `1e-3` as a number. Refuses repeated keys."""
 
@@ -28,16 +43,19 @@ class _Loader(yaml.SafeLoader):
                     problem = f"the key '{key.value}' appears twice"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
+                if key.value != "<<":
+                    key.tag = "tag:yaml.org,2002:str"
         return {str(key): value for key, value in super().construct_mapping(node, deep).items()}
 
 
 for _tag, _pattern in {
     "null": r"~|null|Null|NULL|",
     "merge": r"<<",
-    "int": r"-?(0|[1-9]\d*)",
+    "int": r"0|-?[1-9][0-9]{0,99}",
     "float": r"-?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?",
 }.items():
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+_Loader.add_constructor("tag:yaml.org,2002:float", _decimal)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -5,12 +5,13 @@ import hashlib
 import os
 import re
 from pathlib import Path, PurePosixPath
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 from unicodedata import normalize
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from gazefit.config.base import Section
+from gazefit.config.expressions import parse_expression
 from gazefit.errors import GazefitError
 
 MAX_BYTES = 2_000_000_000
@@ -50,6 +51,13 @@ def _matching_files(pattern: str) -> dict[Path, dict[str, str]]:
     if not found:
         raise GazefitError(f"There is no file {path}. Paths start from the study file's folder.")
     return found
+
+
+def _checked(text: str) -> str:
+    return parse_expression(text, allow_text=True).text
+
+
+Formula = Annotated[str, AfterValidator(_checked)]
 
 
 class Download(Section):
@@ -94,6 +102,10 @@ class TableSource(Section):
     """The decimal mark. Needed only where numbers such as 1,234 could be read both ways."""
     header_row: int | None = Field(default=None, ge=1, le=10_000)
     """The row that names the columns, from 1. By default it is found below any title."""
+    keep: Formula | None = None
+    """Which rows are data, as in `phase == 'main' and rt > 200`. By default all are."""
+    compute: dict[str, Formula] = Field(default={}, max_length=200)
+    """Further columns, worked out in order, as in `{net: gain - abs(loss)}`."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:

@@ -8,9 +8,15 @@ from gazefit.errors import GazefitError, suggest
 from gazefit.wording import listing
 
 
-def label_key(label: str) -> str:
-    """The same for labels that differ only in case, spacing or a number's spelling (1, 1.0)."""
+def text_key(label: str) -> str:
+    """The same for labels that differ only in case or spacing, and for 7 and 7.0."""
     text = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
+
+
+def label_key(label: str) -> str:
+    """The same for labels that differ only in case, spacing or a number's spelling (0.5, 0.50)."""
+    text = text_key(label)
     if re.fullmatch(r"[+-]?\d{1,15}([.,]\d+)?", text):
         return repr(float(text.replace(",", ".")) + 0.0)
     return text

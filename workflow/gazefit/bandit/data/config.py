@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from gazefit.bandit.data.fixation_config import Fixations
+from gazefit.bandit.data.option_order import in_option_order
 from gazefit.bandit.data.reward_config import ByColumn, RewardSettings
 from gazefit.config.base import Section
 from gazefit.reading.config import DataSource, TableSource
@@ -95,7 +96,7 @@ class Exclusions(Section):
     """Who is left out. The report counts what each rule removed."""
 
     participants: list[str] = Field(default=[])
-    """IDs to leave out. Put quotes around those that start with 0."""
+    """IDs to leave out, as the table spells them."""
     max_missed: float | None = Field(default=None, ge=0, le=1)
     """Leave out those who missed more than this share of trials."""
     min_gaze_coverage: float | None = Field(default=None, ge=0, le=1)
@@ -134,6 +135,15 @@ class TrialSettings(RewardSettings):
                 raise ValueError(
                     f"`{key}` needs one entry for each of the {len(self.options)} options, and "
                     f"has {len(entries)}"
+                )
+        for key in ("gaze", "rewards"):
+            listed = getattr(self.data.columns, key)
+            if listed and (ordered := in_option_order(listed, self.options)) not in (None, listed):
+                raise ValueError(
+                    f"`data.columns.{key}` must follow the order of `options`, "
+                    f"[{', '.join(self.options)}], but its names give another. Write "
+                    f"[{', '.join(ordered or [])}]. If the names mislead, give the columns "
+                    "others under `data.covariates`"
                 )
         if self.exclude.min_gaze_coverage is not None and not self.data.has_gaze:
             raise ValueError("`exclude.min_gaze_coverage` needs gaze before the choice in `data`")

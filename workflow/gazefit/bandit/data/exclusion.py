@@ -16,7 +16,7 @@ def keep_unnamed(participant: pd.Series, rules: Exclusions) -> tuple[NDArray[np.
         if name not in known:
             raise GazefitError(
                 f"`exclude.participants` names '{name}', who is not in the data. "
-                f"{suggest(name, known[:200])} Put quotes around IDs that start with 0."
+                f"{suggest(name, known[:200])}"
             )
     dropped = participant.isin(rules.participants).to_numpy()
     notes = [_account(participant[dropped], "participant", "by name")] if dropped.any() else []
@@ -26,13 +26,15 @@ def keep_unnamed(participant: pd.Series, rules: Exclusions) -> tuple[NDArray[np.
 def keep_by_quality(
     ids: pd.DataFrame, missed: NDArray[np.bool_], looked: NDArray[np.bool_], rules: Exclusions
 ) -> tuple[NDArray[np.bool_], list[str]]:
-    """Which trials pass the limits on missed trials and gaze coverage, and notes."""
-    unit = ids["participant"]
-    groups = [unit]
-    if rules.per == "game":
-        unit, groups = unit + " game " + ids["game"], [unit, ids["game"]]
+    """Which trials pass the limits on missed trials and gaze coverage, and notes.
 
-    def share(flags: NDArray[np.bool_]) -> NDArray[np.float64]:
+    A participant or game without a single choice goes too: its estimates would be the group's.
+    """
+    who = ids["participant"]
+    units = {"participant": who, "game": who + " game " + ids["game"]}
+
+    def share(flags: NDArray[np.bool_], per: str = rules.per) -> NDArray[np.float64]:
+        groups = [who, ids["game"]] if per == "game" else [who]
         return pd.Series(flags).groupby(groups).transform("mean").to_numpy()
 
     failing = {}
@@ -42,8 +44,12 @@ def keep_by_quality(
         failing[f"for gaze in less than {100 * least:g}% of trials"] = share(looked) < least
     keep, notes = np.ones(len(ids), dtype=bool), []
     for reason, fails in failing.items():
-        notes.append(_account(unit[keep & fails], rules.per, reason))
+        notes.append(_account(units[rules.per][keep & fails], rules.per, reason))
         keep &= ~fails
+    for per, unit in units.items():
+        if (silent := keep & (share(missed, per) == 1)).any():
+            notes.append(_account(unit[silent], per, "without any choice"))
+            keep &= ~silent
     return _remaining(keep, notes)
 
 

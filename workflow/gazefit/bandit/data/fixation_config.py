@@ -100,7 +100,7 @@ class Fixations(TableSource):
     overrun_seconds: float = Field(default=2, ge=0)
     """A fixation that outlasts the feedback stage counts in full if it ends this soon after."""
     eye: Literal["left", "right"] | None = None
-    """Whose fixations to use, in `.asc` files that record both eyes."""
+    """Whose fixations to use, in those trials of `.asc` files that record both eyes."""
 
     @model_validator(mode="after")
     def _has_a_stage(self) -> Self:

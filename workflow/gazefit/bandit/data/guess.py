@@ -10,6 +10,7 @@ import pandas as pd
 from natsort import natsorted, ns
 
 from gazefit.bandit.data.config import MAX_OPTIONS
+from gazefit.reading.evaluation import as_name
 from gazefit.reading.labels import label_key
 from gazefit.reading.table import Table
 from gazefit.wording import listing
@@ -22,7 +23,10 @@ _NAMES = {
     "trial": r"trial trials(this)? t step round",
     "choice": r"choice chosen(option|arm|deck)? selected(option|arm)? deck arm action option "
     r"bandit response resp (keyresp)?keys?",
-    "reward": r"reward payoff outcome points? pay(out)? gain win feedback r",
+    "reward": r"reward payoff outcome points? pay(out)? feedback "
+    r"(money|points?|amount)?(gains?|gained|wins?|won)(amount|amt|points?|value)? r",
+    "loss": r"(money|points?|amount)?(loss(es)?|lost|lose|punish(ment)?|penalty|cost)"
+    r"(amount|amt|points?|value)?",
     "feedback_gaze": r"(feedback|outcome)(gaze|dwell|fix(ation)?)(time|duration)?(ms|s)?",
     "fixation_count": r"fix(ation)?count (n|num|numberof)fix(ations)?",
     "chosen_rank": r"(chosen|choice)rank",
@@ -37,6 +41,7 @@ class Guess:
     options: list[str] = field(default_factory=list)
     missed: list[str] = field(default_factory=list)
     feedback: str | None = None
+    compute: dict[str, str] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
     """By key of the study file."""
 
@@ -47,6 +52,8 @@ def guess_columns(table: Table) -> Guess:
     _guess_choice(guess, table, values)
     _guess_rewards(guess, table, values)
     _guess_missed(guess, table, values)
+    _guess_keys_like_gaps(guess, table, values)
+    _guess_losses(guess, table, values)
     numeric = values.select_dtypes("number")
     families = _families(numeric, r"^(?!.*(post|feedback|outcome|count)).*(gaze|fix|dwell|look)")
     if gaze := [found for family in families if (found := _by_option(family, guess.options))]:
@@ -211,3 +218,51 @@ def _guess_missed(guess: Guess, table: Table, values: pd.DataFrame) -> None:
     if rare := [label for label in rare if label not in guess.missed]:
         guess.doubts["options"] = f"Rarely chosen: {listing(rare)}. Are these really options?"
     guess.options = [label for label in guess.options if label not in guess.missed]
+
+
+def _guess_keys_like_gaps(guess: Guess, table: Table, values: pd.DataFrame) -> None:
+    """A cell such as `.` usually means missing, but it is a response key if it was rewarded."""
+    if not guess.options:
+        return
+    column, reward = guess.columns["choice"], values.get(guess.columns.get("reward", UNKNOWN))
+    cells = table.cells[column]
+    for label in cells[table.text(column).isna() & (cells != "")].unique():
+        paid = [] if reward is None else reward[cells == label].dropna().unique()
+        if len(paid) > 1 and label == ".":
+            guess.options.append(label)
+            guess.doubts["options"] = (
+                f"'{label}' is read as an option, since it was rewarded. If it means no "
+                f"response, remove it. {guess.doubts.get('options', '')}"
+            ).strip()
+        elif len(paid) > 1 or (label == "." and (len(paid) or reward is None)):
+            guess.doubts["missed"] = (
+                f"'{label}' is read as no response. If it is an option, add it to `options`. "
+                f"{guess.doubts.get('missed', '')}"
+            ).strip()
+
+
+def _guess_losses(guess: Guess, table: Table, values: pd.DataFrame) -> None:
+    """Where losses have a column of their own, the reward is the gain less the loss."""
+    numeric, gain = values.select_dtypes("number"), guess.columns.get("reward")
+    losses = [c for c in _named(numeric, "loss") if (numeric[c].fillna(0) != 0).any()]
+    if not losses or gain not in numeric:
+        return
+    loss = losses[0]
+    if (numeric[gain] < 0).any():
+        guess.doubts["reward"] = (
+            f"'{gain}' is taken to include the losses in '{loss}'. If it does not, combine the "
+            "two under `compute`."
+        )
+        return
+
+    def amount(column: str, other: str, term: str) -> str:
+        blank = (numeric[column].isna() & numeric[other].notna()).any()
+        return f"if_else({as_name(column)} == '', 0, {term})" if blank else term
+
+    name = "gain_less_loss" if table.has("net") else "net"
+    terms = amount(gain, loss, as_name(gain)), amount(loss, gain, f"abs({as_name(loss)})")
+    guess.compute[name], guess.columns["reward"] = " - ".join(terms), name
+    guess.doubts["reward"] = (
+        f"The reward is '{gain}' less the size of '{loss}': see `compute`. Change it if "
+        f"'{loss}' is not a loss that participants saw."
+    )

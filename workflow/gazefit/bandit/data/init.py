@@ -59,6 +59,9 @@ def draft_study(table: Path, study_path: Path, **reading: Any) -> str:
 
     for key, value in data.items():
         add(1, key, value)
+    if guess.compute:
+        lines.append("  compute:")
+        lines += [f"    {name}: {_flow(formula)}" for name, formula in guess.compute.items()]
     lines.append("  columns:")
     for role, example in _COLUMNS.items():
         add(2, role, guess.columns.get(role), example)
@@ -80,7 +83,7 @@ def _try_reading(guess: Guess, data: dict[str, Any]) -> tuple[Trials | None, str
     """The trials as the draft reads them, or why it cannot."""
     if UNKNOWN in guess.columns.values():
         return None, ""  # already marked
-    data |= {"columns": guess.columns, "missed": guess.missed}
+    data |= {"columns": guess.columns, "missed": guess.missed, "compute": guess.compute}
     data["feedback"] = guess.feedback or "chosen"
     try:
         settings = TrialSettings.model_validate({"data": data, "options": guess.options})

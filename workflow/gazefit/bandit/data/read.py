@@ -18,7 +18,9 @@ from gazefit.bandit.data.rewards import (
 )
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.errors import GazefitError
-from gazefit.reading.table import Table, doubtful_columns, read_table
+from gazefit.reading.columns import Table, doubtful_columns
+from gazefit.reading.copies import without_copies
+from gazefit.reading.table import read_table
 from gazefit.wording import listing
 
 MAX_TRIAL_OPTIONS = 200_000_000
@@ -35,6 +37,9 @@ def read_trials(settings: TrialSettings) -> Trials:
         )
     # Named participants go first, so that faults in their rows stop nothing.
     keep, name_notes = keep_unnamed(table.labels(data.columns.participant), settings.exclude)
+    table = table.take(keep)
+    keep, copy_notes = without_copies(table, data.columns.participant)
+    copies = table.labels(data.columns.participant)[~keep].unique()
     table, ids, order_notes = sort_trials(table.take(keep), data.columns)
     choice = read_choice(table, settings)
     table.refuse(
@@ -45,14 +50,16 @@ def read_trials(settings: TrialSettings) -> Trials:
     )
     gaze = read_gaze_columns(table, data)
     if data.fixations:
-        add_fixations(gaze, table, ids, choice, settings)
+        rules = {"participants": [*settings.exclude.participants, *copies]}
+        left_out = {"exclude": settings.exclude.model_copy(update=rules)}
+        add_fixations(gaze, table, ids, choice, settings.model_copy(update=left_out))
     shares = gaze.shares()
     looked = np.zeros(len(table), dtype=bool) if shares is None else shares.any(axis=1)
+    if (choice == MISSED).all():
+        raise GazefitError(f"{table.name} has no choice in its column '{data.columns.choice}'.")
     keep, quality_notes = keep_by_quality(ids, choice == MISSED, looked, settings.exclude)
 
     table, choice = table.take(keep), choice[keep]
-    if (choice == MISSED).all():
-        raise GazefitError(f"{table.name} has no choice in its column '{data.columns.choice}'.")
     if shares is not None and not looked[keep].any():
         raise GazefitError(
             f"No trial of {table.name} has any gaze. To study the choices alone, remove gaze from "
@@ -60,7 +67,8 @@ def read_trials(settings: TrialSettings) -> Trials:
         )
     rewards, reward_notes = read_rewards(table, settings, choice)
     measures = {name: values[keep] for name, values in gaze.measures.items()}
-    notes = [*table.notes, *name_notes, *quality_notes, *order_notes, *gaze.notes, *reward_notes]
+    notes = [*table.notes, *name_notes, *copy_notes, *quality_notes, *order_notes]
+    notes += [*gaze.notes, *reward_notes]
     if unchosen := [o for position, o in enumerate(settings.options) if position not in choice]:
         notes.append(f"Nobody chose option {listing(unchosen)}.")
     covariates = table.typed(as_text=[data.columns.participant])
