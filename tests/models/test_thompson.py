@@ -1,5 +1,7 @@
 """The Thompson-sampling choice probability, against adaptive quadrature and published values."""
 
+import subprocess
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +15,8 @@ from scipy.special import erfcx, log_ndtr
 from gazefit.bundle import STAN
 from gazefit.engine.program import Program, stanli_mir
 from gazefit.engine.source import program_text
+from gazefit.engine.toolchain import find_toolchain
+from made_up import needs_cmdstan
 
 PROGRAM = """
 functions {
@@ -178,6 +182,14 @@ def test_tails_are_accurate_and_have_a_gradient(program, utility, spread):
     assert gradient[0] == pytest.approx(slope, rel=1e-2, abs=1e-4)
 
 
+def test_the_most_uneven_spreads_stay_finite_thousands_of_deviations_behind(program):
+    rng = np.random.default_rng(1)
+    spread = rng.choice([1e-4, 1, 1e4], 2000)
+    density = bind(program, 2000, np.arange(2000).reshape(-1, 4))
+    total, gradient = density.gradient(np.r_[rng.normal(0, 1e8, 2000), np.log(spread)])
+    assert np.isfinite(np.r_[total, gradient]).all()
+
+
 @pytest.mark.parametrize("count", [2, 4, 6])
 @pytest.mark.parametrize(("distance", "unevenness"), [(0, 0), (1, 0.5), (2, 2), (40, 0.5)])
 def test_the_gradient_matches_differences(program, count, distance, unevenness):
@@ -213,3 +225,12 @@ def test_speekenbrinks_published_likelihoods(
         value[deck] += gain * (trial.payoff - value[deck])
         variance[deck] *= 1 - gain
     assert -scores(utility, spread, offers).sum() == pytest.approx(published, abs=2e-3)
+
+
+@needs_cmdstan
+def test_stanc_keeps_the_fast_memory_layout(program, tmp_path):
+    options = ["--O1", "--debug-mem-patterns", f"--include-paths={STAN}", f"--o={tmp_path}/out.hpp"]
+    command = [find_toolchain().cmdstan / "bin/stanc", *options, program.path]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "utility: SoA" in listing
+    assert [line for line in listing.splitlines() if line.endswith("AoS")] == []
