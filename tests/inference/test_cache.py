@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from gazefit.engine.cache import cached
+from gazefit.engine.program import stanli_mir
+from gazefit.errors import GazefitError
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +33,25 @@ def test_an_entry_is_reused_until_its_key_changes():
 def test_a_damaged_entry_is_built_again(damaged):
     cached(["code"], ".so", writing(b"whole")).write_bytes(damaged)
     assert cached(["code"], ".so", writing(b"whole")).read_bytes() == b"whole"
+
+
+def test_a_cache_that_cannot_be_locked_serves_what_it_has_and_else_names_the_remedy(monkeypatch):
+    def read_only(path):  # permissions do not bind root
+        raise PermissionError(13, "Permission denied")
+
+    entry = cached(["code"], ".so", writing(b"whole"))
+    monkeypatch.setattr("gazefit.engine.cache.FileLock", read_only)
+    assert cached(["code"], ".so", writing(b"again")) == entry
+    with pytest.raises(GazefitError, match="GAZEFIT_CACHE"):
+        cached(["other code"], ".so", writing(b"other"))
+
+
+def test_another_release_of_stanli_gets_its_own_entry(tmp_path, monkeypatch):
+    code = "parameters { real x; } model { target += -x^2; }"
+    stanli_mir(code, "x")
+    monkeypatch.setattr("gazefit.engine.program.version", lambda package: "99.0")
+    stanli_mir(code, "x")
+    assert len(list(tmp_path.glob("cache/*.mir"))) == 2
 
 
 BUILDER = """

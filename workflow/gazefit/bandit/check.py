@@ -9,7 +9,7 @@ from gazefit.bandit.data.describe import describe
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.models.fixation_design import feedback_trials, smallest_share
-from gazefit.bandit.models.own_program import dropped_constants
+from gazefit.bandit.models.own_program import check_own, dropped_constants
 from gazefit.bandit.preparing import prepare_trials
 from gazefit.bandit.study import BanditStudy
 from gazefit.bandit.trials import Trials
@@ -35,6 +35,7 @@ def _check_models(models: Iterable[Model], trials: Trials, study: BanditStudy) -
     for model in models:
         try:
             if model.stan:
+                check_own(model.program, study.engine)
                 if refusal := dropped_constants(program_text(model.program), model.program.name):
                     warnings.append(f"{model.name} will get no evidence. {refusal}")
             elif model.controls or model.has_effects:

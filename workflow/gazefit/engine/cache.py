@@ -2,12 +2,15 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+
+from gazefit.errors import GazefitError
 
 
 def cache_folder() -> Path:
@@ -21,19 +24,31 @@ def cached(key_parts: list[str], suffix: str, build: Callable[[Path], Path]) -> 
     """
     key = _digest("\0".join(key_parts).encode())
     folder = cache_folder()
-    folder.mkdir(parents=True, exist_ok=True)
 
     def name_for(content: Path) -> Path:
         return folder / f"{key}-{_digest(content.read_bytes())}{suffix}"
 
-    with FileLock(folder / f"{key}.lock"):
-        for entry in folder.glob(f"{key}-*{suffix}"):
-            if entry == name_for(entry):
-                return entry
-            entry.unlink()
-        with tempfile.TemporaryDirectory(prefix=".building-", dir=folder) as scratch:
-            built = build(Path(scratch))
-            return built.replace(name_for(built))
+    def intact() -> Path | None:
+        with suppress(OSError):
+            return next((e for e in folder.glob(f"{key}-*{suffix}") if e == name_for(e)), None)
+        return None
+
+    if entry := intact():  # without the lock, so that a read-only cache serves what it has
+        return entry
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / f"{key}.lock"))
+            scratch = stack.enter_context(TemporaryDirectory(prefix=".building-", dir=folder))
+        except OSError as error:
+            raise GazefitError(
+                f"Cannot write to the cache of Stan programs, {folder} ({error.strerror}). Set "
+                "the environment variable GAZEFIT_CACHE to a folder that you can write to."
+            ) from None
+        if entry := intact():
+            return entry
+        built = build(Path(scratch))
+        return built.replace(name_for(built))
 
 
 def _digest(content: bytes) -> str:

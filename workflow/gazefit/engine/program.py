@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +75,8 @@ def stanli_mir(code: str, name: str) -> str:
             raise GazefitError(f"Could not compile {name}:\n{error}") from None
         return folder / "mir"
 
-    return cached([code, stanli.build_id()], ".mir", build).read_text(encoding="utf-8")
+    key = [code, version("stanli"), stanli.build_id()]  # releases can share a build ID
+    return cached(key, ".mir", build).read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)

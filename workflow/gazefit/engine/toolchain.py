@@ -1,6 +1,7 @@
 """Finding CmdStan and a C++ compiler, with or without an activated environment."""
 
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -8,6 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from gazefit.errors import GazefitError
+
+Version = tuple[int, int]
+TESTED = (2, 39)  # `engine: auto` passes over anything older
+OLDEST = (2, 35)  # adapter.cpp needs its random number generator
 
 
 @dataclass(frozen=True)
@@ -20,14 +25,15 @@ class Toolchain:
 
 
 @cache
-def find_toolchain() -> Toolchain | None:
+def find_toolchain(oldest: Version = TESTED) -> Toolchain | None:
     """CmdStan from $CMDSTAN, this environment, or the newest under ~/.cmdstan."""
     candidates = [
         *([Path(os.environ["CMDSTAN"])] if os.environ.get("CMDSTAN") else []),
         Path(sys.prefix) / "bin" / "cmdstan",
-        *sorted(Path.home().glob(".cmdstan/cmdstan-*"), reverse=True),
+        *sorted(Path.home().glob(".cmdstan/cmdstan-*"), key=_version, reverse=True),
     ]
-    cmdstan = next((folder for folder in candidates if (folder / "bin/stanc").is_file()), None)
+    built = (folder for folder in candidates if os.access(folder / "bin/stanc", os.X_OK))
+    cmdstan = next((folder for folder in built if _version(folder) >= oldest), None)
     if cmdstan is None:
         return None
     search_path = os.pathsep.join([str(cmdstan.parent), os.environ.get("PATH", "")])
@@ -42,12 +48,21 @@ def find_toolchain() -> Toolchain | None:
     return Toolchain(cmdstan, Path(compiler), tbb_source / "include", libraries / "tbb", False)
 
 
+def _version(cmdstan: Path) -> Version:
+    try:
+        found = re.search(rb"CMDSTAN_VERSION := (\d+)\.(\d+)", (cmdstan / "makefile").read_bytes())
+    except OSError:
+        found = None
+    return (int(found[1]), int(found[2])) if found else (0, 0)
+
+
 def require_toolchain(setting: str) -> Toolchain:
-    toolchain = find_toolchain()
+    toolchain = find_toolchain() or find_toolchain(OLDEST)
     if toolchain is None:
         raise GazefitError(
-            f"`{setting}` needs CmdStan and a C++ compiler, and they were not found. Install "
-            "cmdstan and cxx-compiler from conda-forge, or set CMDSTAN; or remove that setting."
+            f"`{setting}` needs CmdStan {OLDEST[0]}.{OLDEST[1]} or later and a C++ compiler, and "
+            "they were not found. Install cmdstan and cxx-compiler from conda-forge, or set "
+            "CMDSTAN; or remove that setting."
         )
     return toolchain
 

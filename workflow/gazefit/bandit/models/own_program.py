@@ -1,6 +1,8 @@
 """A user's own Stan program of the choices: the data that it gets, and what it may not do."""
 
 import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,12 @@ import xarray as xr
 from gazefit.bandit.models.features import standard_noise, standard_rewards
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
+from gazefit.engine.source import program_text
+from gazefit.engine.syntax import check_syntax
 from gazefit.errors import GazefitError
 
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"', re.DOTALL)
+_AXES = {"chain", "draw", "statistic"}  # of a stored fit
 
 
 def own_data(trials: Trials, unit: str) -> dict[str, Any]:
@@ -34,6 +39,23 @@ def own_data(trials: Trials, unit: str) -> dict[str, Any]:
     return data if trials.gaze is None else data | {"gaze": trials.gaze}
 
 
+def check_own(path: Path, engine: str) -> None:
+    """Refuses, before any sampling, a program that cannot be fitted or stored."""
+    check_syntax(path, engine)
+    bare = _COMMENT_OR_STRING.sub(" ", program_text(path))
+    if block := re.search(r"(?:^|\})\s*parameters\s*\{([^}]*)\}", bare):
+        names = re.findall(r"(\w+)\s*[;,]", re.sub(r"\[.*?\]|<.*?>", " ", block[1]))
+        _refuse_axes(names, _AXES)
+
+
+def _refuse_axes(names: Iterable[str], axes: set[str]) -> None:
+    if taken := sorted(axes.intersection(names)):
+        raise GazefitError(
+            f"The Stan program has a parameter named `{taken[0]}`, which is the name of an axis "
+            f"in stored fits. Rename it, for example to `{taken[0]}_value`."
+        )
+
+
 def dropped_constants(code: str, name: str) -> str | None:
     """Why the program's density cannot give an evidence, and the remedy; None if it can."""
     bare = _COMMENT_OR_STRING.sub(lambda found: "\n" * found[0].count("\n"), code)
@@ -52,10 +74,10 @@ def label_own(declared: set[str], variables: dict[str, Array]) -> xr.Dataset:
     """The variables of the program's `parameters` block."""
     if not declared:
         raise GazefitError("The Stan program has no parameters.")
-    return xr.Dataset(
-        {
-            name: (["chain", "draw", *(f"{name}_dim_{i}" for i in range(draws.ndim - 2))], draws)
-            for name, draws in variables.items()
-            if name in declared
-        }
-    )
+    labelled = {
+        name: (["chain", "draw", *(f"{name}_dim_{i}" for i in range(draws.ndim - 2))], draws)
+        for name, draws in variables.items()
+        if name in declared
+    }
+    _refuse_axes(labelled, _AXES.union(*(axes for axes, _ in labelled.values())))
+    return xr.Dataset(labelled)
