@@ -7,7 +7,7 @@ if "studies" not in config:
     configfile: CONFIG / "config.yaml"
 
 
-plan = Plan(config, lambda: workflow.cores)
+plan = Plan(config, workflow)
 STUDY = plan.layout
 
 

@@ -27,6 +27,7 @@ from gazefit.inference.priors import draw_prior
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.pipeline.launch import run_workflow
+from gazefit.pipeline.receipts import read_receipts
 from gazefit.tasks import StudyFile, load_study
 
 LABEL_COLUMNS = ["model", "regression", "comparison", "term", "participant", "game", "option"]
@@ -146,13 +147,25 @@ def open_results(folder: str | Path) -> Results:
     """The tables and fits in a study's results folder."""
     layout = Layout(Path(folder))
     tables, fits = (sorted(p.parent.glob(p.name)) for p in (layout.table("*"), layout.fit("*")))
+    notes = {
+        layout.folder / name: entry
+        for receipt in read_receipts(layout).values()
+        for name, entry in receipt.files.items()
+    }
+    if notes:  # any other file is the user's own
+        tables, fits = ([path for path in paths if path in notes] for paths in (tables, fits))
     if not tables and not fits:
         raise GazefitError(f"{folder} holds no results. Name one study's folder.")
     return Results(
-        {path.stem: read_written_table(path, LABEL_COLUMNS) for path in tables},
+        {p.stem: _read_table(p, notes.get(p, {}).get("text_columns", [])) for p in tables},
         {path.stem: open_tree(path) for path in fits},
         layout.report,
     )
+
+
+def _read_table(path: Path, text_columns: list[str]) -> pd.DataFrame:
+    table = read_written_table(path, [*LABEL_COLUMNS, *text_columns])
+    return table.fillna(dict.fromkeys(LABEL_COLUMNS, ""))
 
 
 def _beliefs_for(study: Study, model: Model, cores: int | None = None) -> Beliefs | None:

@@ -1,6 +1,7 @@
 """The `gazefit` command. Each subcommand imports what it needs, so that all start quickly."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,6 +23,8 @@ def _run(arguments: argparse.Namespace) -> None:
     from gazefit.pipeline.launch import run_workflow, slurm_profile
     from gazefit.tasks import load_study
 
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     studies = [load_study(study) for study in arguments.studies]
     for study in studies:
         study.check()

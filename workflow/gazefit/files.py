@@ -3,7 +3,7 @@
 import json
 import pickle
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,16 +12,26 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Text that a spreadsheet would run as a formula; signed numbers are harmless.
-_FORMULA = r"^(?![+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$)(?=[=+\-@\t\r])"
+_FORMULA = r"^(?![+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$)(?='*[=+\-@\t\r])"
+
+Watcher = Callable[[Path, Path, dict[str, Any]], None]
+_watchers: list[Watcher] = []
+
+
+def watch_publishing(watcher: Watcher) -> None:
+    """Show `watcher` each scratch file, its path and its notes before the rename. It may raise."""
+    _watchers.append(watcher)
 
 
 @contextmanager
-def published(path: Path) -> Iterator[Path]:
+def published(path: Path, **notes: Any) -> Iterator[Path]:
     """Yield a scratch path, and rename it to `path` only if the block finishes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
         scratch = Path(folder) / "unfinished"
         yield scratch
+        for watcher in _watchers:
+            watcher(scratch, path, notes)
         scratch.replace(path)
 
 
@@ -40,22 +50,28 @@ def read_json(path: Path) -> Any:
 
 def write_table(table: "pd.DataFrame", path: Path) -> None:
     """Write a CSV file in which users' text cannot become a spreadsheet formula."""
-    safe = table.copy(deep=False)
+    from pandas.api.types import infer_dtype
+
+    safe, text_columns = table.copy(deep=False), []
     for column in safe.select_dtypes(include=["object", "string", "category"]):
+        if infer_dtype(safe[column].dropna().drop_duplicates().astype(object)) == "string":
+            text_columns.append(column)
         labels = safe[column].astype("string").astype("category")
         escaped = labels.cat.categories.astype(object).str.replace(_FORMULA, "'", regex=True)
         safe[column] = labels.map(dict(zip(labels.cat.categories, escaped, strict=True)))
-    with published(path) as scratch:
+    with published(path, text_columns=text_columns) as scratch:
         safe.to_csv(scratch, index=False, float_format="%.10g", lineterminator="\n")
 
 
-def read_written_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
-    """The inverse of `write_table`. Labels in `text_columns`, such as 007 and NA, stay text."""
+def read_written_table(path: Path, text_columns: Sequence[str]) -> "pd.DataFrame":
+    """The inverse of `write_table`. Only an empty cell is missing, so NA and null stay text, and
+    in `text_columns` so do labels such as 007."""
     import pandas as pd
 
-    table = pd.read_csv(path, converters=dict.fromkeys(text_columns, str))
+    types = dict.fromkeys(text_columns, str)
+    table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""], low_memory=False)
     for column in table.select_dtypes("string"):
-        table[column] = table[column].str.replace(r"^'(?=[=+\-@\t\r])", "", regex=True)
+        table[column] = table[column].str.replace(r"^'(?='*[=+\-@\t\r])", "", regex=True)
     return table
 
 

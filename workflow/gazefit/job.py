@@ -1,7 +1,8 @@
 """The process that a Snakemake rule starts: one function of the package, with a log.
 
 A job function takes `(layout, spec, threads)`. `spec` is the job's own slice of the config, as
-plain values. Whatever it logs goes to the terminal and to the rule's log file.
+plain values. Whatever it logs goes to the terminal and to the rule's log file. Whatever it
+writes through `gazefit.files` goes on its receipt.
 """
 
 import importlib
@@ -10,11 +11,13 @@ import sys
 from pathlib import Path
 
 from gazefit.errors import GazefitError
-from gazefit.files import read_json
+from gazefit.files import read_json, watch_publishing
 from gazefit.layout import Layout
+from gazefit.pipeline.lifeline import stop_job_when
+from gazefit.pipeline.receipts import Recorder
 
 
-def main(target: str, folder: str, spec_file: str, log: str, threads: str) -> int:
+def main(target: str, folder: str, order_file: str, log: str, threads: str) -> int:
     logger = logging.getLogger("gazefit")
     logger.setLevel(logging.INFO)
     logger.propagate = False
@@ -24,8 +27,13 @@ def main(target: str, folder: str, spec_file: str, log: str, threads: str) -> in
         logger.addHandler(handler)
     module, function = target.split(":")
     try:
+        layout, order = Layout(Path(folder)), read_json(Path(order_file))
+        recorder = Recorder(layout, order["name"], order["fingerprint"], order["inputs"])
+        watch_publishing(recorder.record)
+        stop_job_when(recorder.is_superseded)
         job = getattr(importlib.import_module(f"gazefit.{module}"), function)
-        job(Layout(Path(folder)), read_json(Path(spec_file)), int(threads))
+        job(layout, order["spec"], int(threads))
+        recorder.finish()
     except (GazefitError, OSError) as error:
         logger.error("Error: %s", error)
         return 1

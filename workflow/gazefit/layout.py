@@ -16,6 +16,16 @@ class Layout:
     def figures(self) -> Path:
         return self.folder / "figures"
 
+    @property
+    def receipts(self) -> Path:
+        """Which job wrote each file, and from what: see pipeline/receipts.py."""
+        return self.folder / "receipts"
+
+    @staticmethod
+    def is_scratch(name: str) -> bool:
+        """Whether this path within the folder is an intermediate file or a log."""
+        return name.startswith(("work/", "logs/"))
+
     def fit(self, model: str) -> Path:
         return self.folder / "fits" / f"{model}.nc"
 

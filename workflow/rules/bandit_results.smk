@@ -44,7 +44,7 @@ rule draw_figures:
     input:
         plan.inputs(bandit.figures),
     output:
-        directory(STUDY.figures),
+        bandit_paths.figures_file(STUDY),
     log:
         STUDY.log("figures"),
     wildcard_constraints:

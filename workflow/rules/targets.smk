@@ -16,6 +16,10 @@ rule large:
         plan.reports("large"),
 
 
+onstart:
+    plan.begin()
+
+
 onsuccess:
     write_index(plan.root)
 

@@ -87,7 +87,6 @@ rule report_value_choices:
         plan.inputs(value_choice.report),
     output:
         STUDY.report,
-        directory(STUDY.figures),
         [STUDY.table(name) for name in value_choice.TABLES],
     log:
         STUDY.log("report"),

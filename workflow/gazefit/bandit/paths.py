@@ -24,6 +24,11 @@ def regressions_file(layout: Layout) -> Path:
     return layout.work("regressions.pickle")
 
 
+def figures_file(layout: Layout) -> Path:
+    """The names of the figures that were drawn."""
+    return layout.work("figures.json")
+
+
 def tables_file(layout: Layout) -> Path:
     """A dict of every table that the figures and the report read."""
     return layout.work("tables.pickle")

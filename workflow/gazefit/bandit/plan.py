@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from gazefit.bandit.checks.plan import CHECK_TABLES, check_files
+from gazefit.bandit.checks.plan import check_files
 from gazefit.bandit.models.catalogue import CATALOGUE, DEFAULT_PARAMETERS
 from gazefit.bandit.models.rules import RULE_FILES
 from gazefit.bandit.paths import (
     beliefs_file,
+    figures_file,
     regressions_file,
     summary_file,
     tables_file,
@@ -16,8 +17,6 @@ from gazefit.layout import Layout
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
 from gazefit.regression.config import PROGRAM as REGRESSION
 from gazefit.tasks import StudyFile
-
-OPTIONAL_TABLES = ["beliefs", "choice_probability", "regressions", *CHECK_TABLES]
 
 
 def prepare(study: StudyFile, layout: Layout) -> Job:
@@ -83,7 +82,6 @@ def tables(study: StudyFile, layout: Layout) -> Job:
     spec = {
         "study": _as_written(study),
         "parts": [path.relative_to(layout.folder).as_posix() for path in parts],
-        "optional": OPTIONAL_TABLES,
     }
     inputs = [*parts, *map(layout.fit, config.fitted), trials_file(layout)]
     # The figures and the report follow this job, and they quote the catalogue's words.
@@ -97,5 +95,5 @@ def figures(study: StudyFile, layout: Layout) -> Job:
 
 def report(study: StudyFile, layout: Layout) -> Job:
     spec = {"name": study.name, "study": _as_written(study)}
-    inputs = [tables_file(layout), trials_file(layout), layout.figures]
+    inputs = [tables_file(layout), trials_file(layout), figures_file(layout)]
     return Job("bandit.jobs.report:report", spec, inputs, TEMPLATES)

@@ -1,10 +1,15 @@
 """The page that links the reports of all studies in a results folder."""
 
+import logging
 from pathlib import Path
 
 from gazefit.files import read_json
 from gazefit.layout import Layout
 from gazefit.output.pages import write_page
+
+log = logging.getLogger(__name__)
+
+_MARK = b"<title>gazefit results</title>"
 
 
 def summary_path(layout: Layout) -> Path:
@@ -12,7 +17,11 @@ def summary_path(layout: Layout) -> Path:
 
 
 def write_index(results: Path) -> None:
-    """Write `index.html` in the folder that holds the studies."""
+    """Write `index.html` in the folder that holds the studies, unless the user has one there."""
+    index = results / "index.html"
+    if index.exists() and not (index.is_file() and _MARK in index.read_bytes()):
+        log.warning("%s is not gazefit's list of reports, so it is left alone.", index.absolute())
+        return
     studies = []
     for report in sorted(results.glob(str(Layout(Path("*")).report))):
         summary = summary_path(Layout(report.parent))
@@ -24,4 +33,4 @@ def write_index(results: Path) -> None:
                 "summary": read_json(summary) if summary.exists() else None,
             }
         )
-    write_page("index.html", results / "index.html", studies=studies)
+    write_page("index.html", index, studies=studies)

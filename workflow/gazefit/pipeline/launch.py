@@ -2,14 +2,15 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
 
 from gazefit.bundle import ROOT
 from gazefit.engine.cache import cache_folder
@@ -25,11 +26,14 @@ def run_workflow(
     """Snakemake works inside `out`, so no path of the user's passes through its patterns."""
     out = out.absolute()
     state = out / ".snakemake"
-    state.mkdir(parents=True, exist_ok=True)
+    if not _is_writable(state):
+        raise GazefitError(f"Cannot write to {out}. Choose another folder with --out.")
     environment = os.environ | {
         "GAZEFIT_DATA": str(data_folder()),
         "GAZEFIT_CACHE": str(cache_folder()),
     }
+    if not _is_writable(user_cache_path("snakemake")):  # Matplotlib and Numba write beside it
+        environment |= dict.fromkeys(("XDG_CACHE_HOME", "MPLCONFIGDIR"), str(state / "cache"))
     command = [
         *[sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")],
         *["--workflow-profile", str(ROOT / "workflow/profiles/default")],
@@ -39,9 +43,15 @@ def run_workflow(
     ]
     try:
         with FileLock(state / "gazefit.lock", timeout=0):
-            config = {"studies": [str(study.path) for study in studies], "results": "."}
+            config = {
+                "studies": [str(study.path) for study in studies],
+                "results": ".",
+                "launched": True,
+            }
             write_text(json.dumps(config), state / "studies.json")
-            failed = _wait_for(subprocess.Popen(command, cwd=out, env=environment))
+            failed = _wait_for(
+                subprocess.Popen(command, cwd=out, env=environment, stdin=subprocess.PIPE)
+            )
     except Timeout:
         raise GazefitError(
             f"Another run is writing to {out}. Wait for it, or choose another --out."
@@ -60,10 +70,17 @@ def slurm_profile() -> list[str]:
     return ["--profile", str(ROOT / "workflow/profiles/slurm")]
 
 
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
 def _wait_for(snakemake: subprocess.Popen) -> int:
     try:
         return snakemake.wait()
-    except KeyboardInterrupt:
-        snakemake.send_signal(signal.SIGINT)
-        snakemake.wait()  # it removes unfinished outputs
-        raise
+    finally:
+        snakemake.communicate()  # closes its input, which stops it: see lifeline.py

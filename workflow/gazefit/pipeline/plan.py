@@ -2,18 +2,24 @@
 
 import hashlib
 import json
+import os
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from gazefit.bundle import ROOT
 from gazefit.errors import GazefitError
 from gazefit.files import write_text
 from gazefit.layout import Layout
+from gazefit.pipeline.folder import Step, StudyFolder
 from gazefit.pipeline.hashes import code_hash
 from gazefit.pipeline.job import Job
+from gazefit.pipeline.lifeline import stop_snakemake_with_launcher
 from gazefit.tasks import StudyFile, load_study
 
 # Chains and rules are the parallelism. One thread of BLAS also keeps results identical.
@@ -22,25 +28,33 @@ COMMAND = (
     "-m gazefit.job {params.call:q} {log:q} {threads}"
 )
 MOST_THREADS = 4
-SPECS = Path(".snakemake/gazefit")
+ORDERS = Path(".snakemake/gazefit")
 
 Describe = Callable[..., Job]
 """Called with the study file, its layout, and the rule's wildcards but for `study`."""
 
 
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    try:
+        yield
+    except (GazefitError, OSError) as error:
+        raise SystemExit(f"Error: {error}") from None
+
+
 class Plan:
-    def __init__(self, config: dict[str, Any], cores: Callable[[], int | None]) -> None:
+    def __init__(self, config: dict[str, Any], workflow: Any) -> None:
         self.root = Path(config.get("results", "results"))
         self.layout = Layout(self.root / "{study}")
-        self._cores = cores
+        self._workflow = workflow
+        self._launched = bool(config.get("launched"))
+        self._folders: dict[str, StudyFolder] = {}
         self._jobs: dict[tuple, Job] = {}
         self._groups: dict[str, list[str]] = {}
         self.studies: dict[str, StudyFile] = {}
-        try:
+        with _without_traceback():
             for group in ("studies", "public", "large"):
                 self._groups[group] = [self._add(load_study(s)) for s in config.get(group) or []]
-        except GazefitError as error:
-            raise SystemExit(f"Error: {error}") from None
 
     def _add(self, study: StudyFile) -> str:
         earlier = self.studies.setdefault(study.name, study)
@@ -62,40 +76,95 @@ class Plan:
         key = (describe, *named.items())
         if key not in self._jobs:
             name = named.pop("study")
-            try:
+            with _without_traceback():
                 self._jobs[key] = describe(self.studies[name], Layout(self.root / name), **named)
-            except GazefitError as error:
-                raise SystemExit(f"Error: {error}") from None
         return self._jobs[key]
 
     def inputs(self, describe: Describe) -> Callable[[Any], list[str]]:
-        return lambda wildcards: [str(path) for path in self._job(describe, wildcards).inputs]
+        """The job's inputs. Snakemake asks for them as it plans, which is when a job whose receipt
+        is not current is marked to run, whatever Snakemake's own records say."""
 
-    def call(self, describe: Describe) -> Callable[[Any], list[str]]:
-        """The arguments of gazefit.job. Any change in them makes Snakemake rerun the job."""
-
-        def arguments(wildcards: Any) -> list[str]:
+        def paths(wildcards: Any) -> list[str]:
             job = self._job(describe, wildcards)
-            return [job.target, str(self.root / wildcards.study), str(_spec_file(job))]
+            if self._workflow.is_main_process:
+                rule = next(rule for rule in self._workflow.rules if paths in rule.input)
+                output = rule.output[0].apply_wildcards(dict(wildcards.items()))
+                order = self._order(job, wildcards.study, output)
+                with _without_traceback():
+                    folder = self._folder(wildcards.study)
+                    if not folder.is_current(order["name"], order["fingerprint"]):
+                        self._workflow.dag.forcefiles.add(output)
+            return [str(path) for path in job.inputs]
+
+        return paths
+
+    def call(self, describe: Describe) -> Callable[..., list[str]]:
+        """The arguments of gazefit.job."""
+
+        def arguments(wildcards: Any, output: Any) -> list[str]:
+            job = self._job(describe, wildcards)
+            text = json.dumps(self._order(job, wildcards.study, output[0]))
+            path = ORDERS / f"{_digest(text)}.json"
+            if not path.exists():
+                write_text(text, path)
+            return [job.target, str(self.root / wildcards.study), str(path)]
 
         return arguments
 
+    def begin(self) -> None:
+        """Take the folders of the run's studies, before Snakemake deletes anything in them."""
+        if self._workflow.touch:
+            raise SystemExit("Error: --touch cannot make results current. Run without it.")
+        dag, steps = self._workflow.dag, defaultdict(list)
+        for job in dag.jobs:
+            if study := job.wildcards_dict.get("study"):
+                outputs = self._within(study, [*job.output, *job.log])
+                inputs = self._within(study, job.input)
+                steps[study].append(Step(_digest(outputs[0]), inputs, outputs, dag.needrun(job)))
+        busy = [study for study in steps if any(step.will_run for step in steps[study])]
+        with _without_traceback():
+            for study in busy:
+                self._folder(study).begin(steps[study])
+
+        def stop_jobs() -> None:
+            for study in busy:
+                self._folder(study).stop_jobs()
+
+        if self._launched:
+            stop_snakemake_with_launcher(stop_jobs)
+
+    def _folder(self, study: str) -> StudyFolder:
+        if study not in self._folders:
+            self._folders[study] = StudyFolder(Layout(self.root / study), self.studies[study].path)
+        return self._folders[study]
+
+    def _within(self, study: str, paths: Iterable[str | Path]) -> list[str]:
+        return [Path(os.path.relpath(path, self.root / study)).as_posix() for path in paths]
+
+    def _order(self, job: Job, study: str, output: str) -> dict[str, Any]:
+        """What gazefit.job is told. A job is named after its first output."""
+        inputs = self._within(study, job.inputs)
+        settings = json.dumps([job.target, job.spec, inputs])
+        # Files count by their content, so a project or an installation may be moved.
+        for label, folder in (("<study>", self.studies[study].path.parent), ("<gazefit>", ROOT)):
+            settings = settings.replace(json.dumps(f"{folder}{os.sep}")[:-1], f'"{label}')
+        return {
+            "name": _digest(self._within(study, [output])[0]),
+            "fingerprint": _digest(settings + code_hash(job.target.partition(":")[0], job.files)),
+            "inputs": inputs,
+            "spec": job.spec,
+        }
+
     def threads(self, describe: Describe) -> Callable[[Any], int]:
         def share(wildcards: Any) -> int:
-            cores = self._cores() or MOST_THREADS
+            cores = self._workflow.cores or MOST_THREADS
             return max(1, min(MOST_THREADS, 2 * cores // self._job(describe, wildcards).rivals))
 
         return share
 
 
-def _spec_file(job: Job) -> Path:
-    """The job's slice of the config, in a file named after it and after the job's code."""
-    text = json.dumps(job.spec)
-    code = code_hash(job.target.partition(":")[0], job.files)
-    path = SPECS / f"{code}-{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
-    if not path.exists():
-        write_text(text, path)
-    return path
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
 def any_of(names: Iterable[str]) -> str:

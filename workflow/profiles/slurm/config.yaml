@@ -3,6 +3,7 @@
 executor: slurm
 jobs: 100
 retries: 2
+rerun-triggers: [mtime] # each study's receipts notice every other change
 keep-going: true
 rerun-incomplete: true
 latency-wait: 60 # shared file systems show new files late

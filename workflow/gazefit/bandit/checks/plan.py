@@ -22,12 +22,6 @@ from gazefit.pipeline.plan import Plan
 from gazefit.tasks import StudyFile
 
 JOBS = "bandit.checks.jobs"
-CHECK_TABLES = [
-    *["predictive", "predictive_curves", "loo", "prior_sensitivity"],
-    *["parameter_recovery", "recovered_values", "model_recovery", "model_recovery_fits"],
-    *["calibration", "calibration_ranks", "calibration_curves"],
-    *["design_analysis", "design_analysis_fits", "prior_width"],
-]
 
 
 def check_files(config: BanditStudy, layout: Layout) -> list[Path]:

@@ -20,7 +20,6 @@ def regress(layout: Layout, spec: dict, threads: int) -> None:
         table = block_table(trials, spec["blocks"], regression.columns)
         if reason := reason_to_skip(regression, table):
             skipped.append((name, reason))
-            layout.fit(name).unlink(missing_ok=True)
         else:
             fits.append(
                 fit_regression(

@@ -20,7 +20,6 @@ from gazefit.output.tables import write_results
 
 # Read by the figures and the report alone.
 UNPUBLISHED = ("posterior_curves", "skipped", "reward_densities", "gaze_densities")
-OPTIONAL = ("claims", "block_means", "rank_shares")
 
 
 def gather(layout: Layout, spec: dict, threads: int) -> None:
@@ -42,8 +41,6 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
     if published := list(claims(Results(study, tables))):
         tables["claims"] = claims_table(published, simulated=study.design is not None)
 
-    for outdated in {*spec["optional"], *OPTIONAL} - tables.keys():
-        layout.table(outdated).unlink(missing_ok=True)
     for name, table in tables.items():
         if name not in UNPUBLISHED:
             write_results(table, layout, name, simulated=trials.simulated)

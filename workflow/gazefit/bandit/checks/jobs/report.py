@@ -1,7 +1,5 @@
 """Job: the tables, figures and report of one check alone."""
 
-import shutil
-
 from gazefit.bandit.checks.paths import check_file, own_layout
 from gazefit.bandit.checks.presentation import plates, sections, verdicts
 from gazefit.bandit.paths import trials_file
@@ -17,8 +15,6 @@ def report(layout: Layout, spec: dict, threads: int) -> None:
     check, trials = spec["check"], read_pickle(trials_file(layout))
     tables, own = read_pickle(check_file(layout, check)), own_layout(layout, check)
     simulated = trials.simulated or "simulated" in tables[check]
-    if own.figures.exists():
-        shutil.rmtree(own.figures)  # it may hold figures of models that are no longer asked for
     for name, table in tables.items():
         write_results(table, own, name, simulated=simulated)
     save_figures(plates(tables), own, simulated=simulated)
