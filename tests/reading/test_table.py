@@ -1,17 +1,20 @@
 """Tables as people save them give the clean file's result, or a message that names the cause."""
 
+import csv
+import gzip
 import hashlib
 import io
 import unicodedata
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gazefit.errors import GazefitError
-from gazefit.reading import config, formats
+from gazefit.reading import limits
 from gazefit.reading.columns import doubtful_columns
 from gazefit.reading.config import DataSource
 from gazefit.reading.numbers import parse_numbers
@@ -73,6 +76,21 @@ FORMS = {
     **{f"missing as {code}": CLEAN.replace(",,", f",{code},") for code in ("NA", "NaN", ".")},
     "Excel": workbook(Data=FRAME),
     "Parquet": FRAME.to_parquet(),
+    "spaces": FRAME.to_csv(index=False, sep=" ", na_rep="NA"),
+    "spaces around an empty cell": FRAME.to_csv(index=False, sep=" "),
+    "spaces and decimal commas": FRAME.to_csv(index=False, sep=" ", na_rep="NA", decimal=","),
+    "aligned with spaces": FRAME.to_string(index=False, float_format=str),
+    **{
+        f"R's row names with {separator!r}": FRAME.to_csv(
+            sep=separator, na_rep="NA", index_label=False, quoting=csv.QUOTE_ALL
+        )
+        for separator in " \t,"
+    },
+    "R's row names without quotes": FRAME.to_csv(sep="\t", index_label=False),
+    "JSON": FRAME.to_json(orient="records", indent=1),
+    "JSON lines": FRAME.to_json(orient="records", lines=True),
+    "JSON inside an object": f'{{"version": 7, "trials": {FRAME.to_json(orient="records")}}}',
+    "gzip": gzip.compress(CLEAN.encode()),
 }
 
 
@@ -127,7 +145,7 @@ def test_decimals_or_thousands_are_not_guessed(read, mark):
         (CLEAN.replace("reward", "rewrd"), "no column 'reward'. Did you mean 'rewrd'"),
         (HEADER, "no rows of data"),
         ("", "no rows of data"),
-        (b"\x1f\x8b\x08\x00", "not utf-8 text"),
+        (b"\x1f\x8b\x08\x00", "cannot be unpacked"),
         (FORMS["Excel"][:200], "cannot be read as a workbook"),
         (FORMS["Parquet"][:200], "cannot be read as Parquet"),
     ],
@@ -180,11 +198,9 @@ def test_paths_that_name_no_file(tmp_path, path, message):
         DataSource(path=path).anchored(tmp_path).files()
 
 
-@pytest.mark.parametrize(
-    ("module", "limit"), [(config, "MAX_BYTES"), (formats, "MAX_ROWS"), (formats, "MAX_COLUMNS")]
-)
-def test_size_limits(read, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 3)
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"])
+def test_size_limits(read, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 3)
     with pytest.raises(GazefitError, match="gazefit reads up to"):
         read(CLEAN)
 
@@ -205,5 +221,5 @@ def test_slips_in_other_columns_are_noted(read):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.floats(allow_nan=False), min_size=1), st.sampled_from(".,"))
 def test_numbers_come_back_exactly(values, mark):
-    text = pd.Series([repr(value).replace(".", mark) for value in values])
+    text = pa.array([repr(value).replace(".", mark) for value in values])
     assert parse_numbers(text, mark).tolist() == values

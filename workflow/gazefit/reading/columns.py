@@ -1,5 +1,7 @@
 """A user's table: typed access to its columns, and errors that point at the cell."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,15 +9,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import column_key, find_column, label_key, text_key
-from gazefit.reading.numbers import could_be_thousands, parse_numbers, uses_mark
+from gazefit.reading.numbers import could_be_thousands, matches, parse_numbers, uses_mark
 from gazefit.wording import counted, listing
 
 MISSING = ["", ".", "na", "nan", "n/a", "#n/a", "<na>", "null"]
 _MISSING_NUMBER = [*MISSING, "none"]  # as a label, "none" may well be a condition
+
+_NEVER_A_NUMBER = r"0\d+|(?s).*[a-df-zA-DF-Z].*"  # TRUE and FALSE name conditions too
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,10 @@ class Table:
 
     def find(self, column: str) -> str:
         """The column's name as the file spells it."""
-        column = find_column(column, self.columns, self.name)
-        lacking = np.unique(self.file_index[self.cells[column].isna()])
-        if len(lacking):
+        if column not in self.cells:
+            column = find_column(column, self.columns, self.name)
+        if len(self.files) > 1 and self.cells[column].hasnans:
+            lacking = np.unique(self.file_index[self.cells[column].isna()])
             files = listing((self.files[file] for file in lacking), 3)
             raise GazefitError(f"The column '{column}' is in the other files, but not in {files}.")
         return column
@@ -109,12 +116,12 @@ class Table:
         """Text, with NaN for missing cells unless they are refused."""
         codes, distinct = self._distinct(column, MISSING)
         if required:
-            self.refuse(distinct.isna().to_numpy()[codes], column, "a value is needed here.")
-        return distinct.take(codes).reset_index(drop=True)
+            self.refuse(np.array(distinct.is_null())[codes], column, "a value is needed here.")
+        return pd.Series(pd.array(distinct.take(codes), dtype="str"))
 
-    def labels(self, column: str) -> pd.Series:
-        """IDs, which every row must have. 007 stays 007; a float column's 7.0 is 7."""
-        codes, distinct = pd.factorize(self.text(column, required=True))
+    def labels(self, column: str, required: bool = True) -> pd.Series:
+        """IDs, which by default every row must have. 007 stays 007; a float column's 7.0 is 7."""
+        codes, distinct = pd.factorize(self.text(column, required), use_na_sentinel=False)
         distinct = distinct.str.replace(r"^(-?\d+)[.,]0{1,2}$", r"\1", regex=True)
         return pd.Series(distinct.take(codes))
 
@@ -123,7 +130,7 @@ class Table:
         codes, distinct = self._distinct(column, _MISSING_NUMBER)
         decimal = self._decimal_mark(column, codes, distinct)
         values = parse_numbers(distinct, decimal)
-        unread = np.isnan(values) & distinct.notna().to_numpy()
+        unread = np.isnan(values) & np.array(distinct.is_valid())
         self.refuse(
             unread[codes],
             column,
@@ -146,29 +153,38 @@ class Table:
     def typed(self, as_text: Sequence[str] = ()) -> pd.DataFrame:
         """Every column: floats where all cells are numbers, else text. IDs like 007 stay text."""
         kept = {self.find(column) for column in as_text}
-        full = replace(self, cells=self.cells.fillna(""))
+        full = replace(self, cells=self.cells.fillna("")) if len(self.files) > 1 else self
         return pd.DataFrame(
             {c: full.labels(c) if c in kept else full._numbers_or_text(c) for c in self.columns}
         )
 
     def _numbers_or_text(self, column: str) -> pd.Series:
-        if not self.cells[column].str.fullmatch(r"0\d+").any():
+        _, distinct = self._distinct(column, _MISSING_NUMBER)
+        if not matches(distinct, _NEVER_A_NUMBER).any():
             try:
                 return pd.Series(self.numbers(column))
             except GazefitError:
                 pass
         return self.text(column)
 
-    def _distinct(self, column: str, missing: list[str]) -> tuple[NDArray[np.intp], pd.Series]:
-        codes, distinct = pd.factorize(self.cells[self.find(column)])
-        return codes, pd.Series(distinct).mask(distinct.str.lower().isin(missing))
+    def _distinct(self, column: str, missing: list[str]) -> tuple[NDArray[np.intp], pa.Array]:
+        """Each row's position among the column's distinct cells, and those, null where missing."""
+        cells = pa.chunked_array(pa.array(self.cells[self.find(column)].array))
+        encoded = cells.combine_chunks().dictionary_encode()
+        distinct = encoded.dictionary
+        is_missing = pc.is_in(pc.utf8_lower(distinct), pa.array(missing, distinct.type))
+        return encoded.indices.to_numpy(), pc.if_else(is_missing, None, distinct)
 
     @cached_property
     def _marks_in_use(self) -> list[str]:
         sample = self.cells.iloc[:: len(self) // 2000 + 1].drop(columns=list(self.marks))
-        return [mark for mark in ".," if any(uses_mark(sample[c], mark) for c in sample)]
+        texts = [pa.array(cells) for _, cells in sample.items()]
+        return [mark for mark in ".," if any(uses_mark(text, mark) for text in texts)]
 
-    def _decimal_mark(self, column: str, codes: NDArray[np.intp], distinct: pd.Series) -> str:
+    def decimal_mark(self, column: str) -> str:
+        return self._decimal_mark(column, *self._distinct(column, _MISSING_NUMBER))
+
+    def _decimal_mark(self, column: str, codes: NDArray[np.intp], distinct: pa.Array) -> str:
         """Settled by the column's own numbers, else by the table's, else by the user."""
         if mark := self.marks.get(self.find(column), self.decimal):
             return mark
@@ -193,14 +209,14 @@ def doubtful_columns(typed: pd.DataFrame) -> list[str]:
     """Notes on text columns that would mislead as predictors, because of a slip in a cell."""
     notes = []
     for column, cells in typed.select_dtypes(exclude="number").items():
-        counts = cells.value_counts()
-        labels = counts.index.to_series()
-        is_number = labels.str.fullmatch(r"[+-]?[\d.,]+")
-        alike = labels[labels.str.lower().duplicated(keep=False)]
-        if counts.sum() / 2 < counts[is_number].sum() < counts.sum():
-            odd = listing(sorted(labels[~is_number]), 3, quote=True)
+        counts = Counter(cells.dropna().tolist())
+        words = [label for label in counts if not re.fullmatch(r"[+-]?[\d.,]+", label)]
+        spellings = Counter(label.lower() for label in counts)
+        alike = [label for label in counts if spellings[label.lower()] > 1]
+        if 0 < sum(counts[word] for word in words) < counts.total() / 2:
+            odd = listing(sorted(words), 3, quote=True)
             notes.append(f"The column '{column}' is read as text, because it holds {odd}.")
-        elif len(alike):
+        elif alike:
             odd = listing(sorted(alike, key=lambda text: (text.lower(), text)), 4, quote=True)
             notes.append(f"In the column '{column}', letter case sets apart {odd}.")
     return notes

@@ -13,8 +13,9 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from gazefit.config.base import Section
 from gazefit.config.expressions import parse_expression
 from gazefit.errors import GazefitError
+from gazefit.reading.limits import check_bytes
+from gazefit.wording import listing
 
-MAX_BYTES = 2_000_000_000
 _WILDCARD = re.compile(r"(\*|\{\w+\})")
 
 
@@ -87,19 +88,21 @@ class TableSource(Section):
     """One table, in one file or several."""
 
     path: str | list[str] | None = None
-    """A CSV, TSV, Excel or Parquet file, or a list of them, relative to the study file. `*`
-    matches any text; so does `{name}`, which also puts that text in a column called `name`, as
-    in `raw/sub-{participant}.csv`."""
+    """A table (text, Excel, JSON, Parquet, SPSS, Stata or R), or a list of them, relative to the
+    study file. `*` matches any text; so does `{name}`, which also puts that text in a column called
+    `name`, as in `raw/sub-{participant}.csv`."""
     download: Download | None = None
     """A public file, instead of `path`."""
     sheet: str | None = None
-    """The name of the sheet, in a workbook where several hold data."""
+    """The name of the sheet, or of the R data frame, where a file has several."""
     encoding: str = "utf-8"
     """Of a text file without a byte-order mark, such as `windows-1252`."""
     separator: str | None = Field(default=None, min_length=1, max_length=1)
-    """Between the cells of a text file. By default the comma, semicolon, tab or bar in use."""
+    """Between the cells of a text file. By default the comma, semicolon, tab, bar or space."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark. Needed only where numbers such as 1,234 could be read both ways."""
+    header: bool = True
+    """With `false`, no row names the columns, and they are `column_1`, `column_2` and so on."""
     header_row: int | None = Field(default=None, ge=1, le=10_000)
     """The row that names the columns, from 1. By default it is found below any title."""
     keep: Formula | None = None
@@ -111,6 +114,12 @@ class TableSource(Section):
     def _has_one_origin(self) -> Self:
         if bool(self.path) == bool(self.download):
             raise ValueError("give either `path` or `download`")
+        return self
+
+    @model_validator(mode="after")
+    def _header_is_there_or_not(self) -> Self:
+        if self.header_row and not self.header:
+            raise ValueError("give `header_row` or `header: false`, not both")
         return self
 
     @property
@@ -131,12 +140,7 @@ class TableSource(Section):
         found: dict[Path, dict[str, str]] = {}
         for pattern in self._patterns:
             found |= _matching_files(pattern)
-        size = sum(file.stat().st_size for file in found)
-        if size > MAX_BYTES:
-            raise GazefitError(
-                f"{self._patterns[0]} holds {size:,} bytes, and gazefit reads up to "
-                f"{MAX_BYTES:,}. Leave out columns that the study does not use."
-            )
+        check_bytes(listing(self._patterns, 1), sum(file.stat().st_size for file in found))
         return found
 
     def sources(self) -> list["TableSource"]:
@@ -159,6 +163,13 @@ class TableSource(Section):
         return hashlib.sha256(repr(sums).encode()).hexdigest()
 
 
+class Participants(TableSource):
+    """A table with one row for each participant, such as questionnaire scores."""
+
+    participant: str | None = None
+    """Its column of IDs. By default the one named as in the trials, or BIDS's `participant_id`."""
+
+
 class DataSource(TableSource):
     """A study's table of trials."""
 
@@ -167,3 +178,17 @@ class DataSource(TableSource):
     covariates: dict[str, str] = Field(default={})
     """Further names for your columns, as in `{game_type: my_condition}`: for settings and
     formulas that come from another study, or for a column whose name has spaces."""
+    participants: Participants | None = None
+    """A table with one row for each participant, whose columns are added to their trials."""
+
+    @property
+    def participant_column(self) -> str:
+        """Each task's `columns` names it."""
+        return self.model_dump(include={"columns"})["columns"]["participant"]
+
+    def anchored(self, folder: Path) -> Self:
+        participants = self.participants and self.participants.anchored(folder)
+        return super().anchored(folder).model_copy(update={"participants": participants})
+
+    def sources(self) -> list[TableSource]:
+        return [self, self.participants] if self.participants else [self]

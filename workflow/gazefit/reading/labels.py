@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gazefit.errors import GazefitError, suggest
 from gazefit.wording import listing
@@ -22,6 +23,7 @@ def label_key(label: str) -> str:
     return text
 
 
+@lru_cache(maxsize=20_000)
 def column_key(name: str) -> str:
     """The same for `Gaze Left` and `gaze_left`."""
     return label_key(name.replace("_", " "))

@@ -3,37 +3,53 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 _PLAIN = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))"
+_NO_TEXT = pa.scalar(None, pa.string())
+
+
+def matches(text: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    """Whole cells only. A missing cell never matches."""
+    found = pc.match_substring_regex(text, f"^(?:{pattern})$")
+    return found.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def _has(text: pa.Array, mark: str) -> bool:
+    return bool(pc.any(pc.match_substring(text, mark)).as_py())
 
 
 def _thousands(mark: str) -> str:
     return rf"[+-]?[1-9]\d{{0,2}}(?:{mark}\d{{3}})+"
 
 
-def uses_mark(text: pd.Series, mark: str) -> bool:
+def uses_mark(text: pa.Array, mark: str) -> bool:
     """Whether some number here has `mark` where it can only be the decimal mark."""
-    escaped = re.escape(mark)
-    marked = text[text.str.contains(mark, regex=False)]
-    decimals = marked.str.fullmatch(rf"[+-]?(?:\d[\d.,]*)?{escaped}\d+(?:[eE][+-]?\d+)?")
-    return bool((decimals & ~marked.str.fullmatch(_thousands(escaped))).any())
+    if not _has(text, mark):
+        return False
+    decimals = matches(text, rf"[+-]?(?:\d[\d.,]*)?{re.escape(mark)}\d+(?:[eE][+-]?\d+)?")
+    return bool((decimals & ~could_be_thousands(text, mark)).any())
 
 
-def could_be_thousands(text: pd.Series, mark: str) -> NDArray[np.bool_]:
-    return text.str.fullmatch(_thousands(re.escape(mark))).to_numpy(dtype=bool)
+def could_be_thousands(text: pa.Array, mark: str) -> NDArray[np.bool_]:
+    if not _has(text, mark):
+        return np.zeros(len(text), dtype=bool)
+    return matches(text, _thousands(re.escape(mark)))
 
 
-def parse_numbers(text: pd.Series, decimal: str) -> NDArray[np.float64]:
-    """Correctly rounded floats, and NaN for whatever is not a number."""
-    if decimal == "," or not (text.str.fullmatch(_PLAIN) | text.isna()).all():
-        text = text.str.replace("−", "-")
+def parse_numbers(text: pa.Array, decimal: str) -> NDArray[np.float64]:
+    """Correctly rounded floats, and NaN for whatever is not a number. TRUE is 1 and FALSE is 0."""
+    if decimal == "," or matches(text, _PLAIN).sum() + text.null_count < len(text):
+        text = pc.replace_substring(text, "−", "-")
+        for word, number in {"false": "0", "true": "1"}.items():
+            text = pc.replace_substring_regex(text, f"^(?i:{word})$", number)
         group = "[, '’\u00a0\u202f]" if decimal == "." else "[. '’\u00a0\u202f]"
-        grouped = text.str.fullmatch(rf"{_thousands(group)}(?:{re.escape(decimal)}\d*)?")
-        text = text.mask(grouped, text.str.replace(group, "", regex=True))
+        grouped = matches(text, rf"{_thousands(group)}(?:{re.escape(decimal)}\d*)?")
+        text = pc.if_else(grouped, pc.replace_substring_regex(text, group, ""), text)
         if decimal == ",":
-            text = text.mask(text.str.contains(".", regex=False)).str.replace(",", ".")
-        text = text.where(text.str.fullmatch(_PLAIN))
-    return np.array(pa.array(text, from_pandas=True).cast(pa.float64()), dtype=np.float64)
+            text = pc.if_else(pc.match_substring(text, "."), _NO_TEXT, text)
+            text = pc.replace_substring(text, ",", ".")
+        text = pc.if_else(matches(text, _PLAIN), text, _NO_TEXT)
+    return np.array(text.cast(pa.float64()), dtype=np.float64)

@@ -1,5 +1,6 @@
 """From a source's settings to one table: its files stacked, filtered and extended."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +12,10 @@ from gazefit.reading.columns import Table
 from gazefit.reading.config import DataSource, TableSource
 from gazefit.reading.copies import identical_files
 from gazefit.reading.download import fetch
-from gazefit.reading.formats import check_size, read_cells
+from gazefit.reading.formats import read_cells
 from gazefit.reading.labels import column_key
+from gazefit.reading.limits import check_size
+from gazefit.reading.participants import joined
 from gazefit.reading.preparation import prepared
 from gazefit.wording import listing
 
@@ -22,11 +25,23 @@ def read_table(source: TableSource) -> Table:
     if source.download:
         fetch(source.download)
     table = stack({f: read_cells(f, source) for f in source.labelled_files()}, source)
-    names = source.covariates if isinstance(source, DataSource) else {}
-    # An expression may use a further name, and a further name may be for a computed column.
-    computed = {new: old for new, old in names.items() if old in source.compute}
-    table = _with_names(table, {new: old for new, old in names.items() if new not in computed})
-    return _with_names(prepared(table, source.compute, source.keep), computed)
+    if not isinstance(source, DataSource):
+        return prepared(table, source.compute, source.keep)
+    # Expressions may use joined columns and further names, unless these wait for a computed one.
+    computed = set(map(column_key, source.compute))
+    late = {new: old for new, old in source.covariates.items() if column_key(old) in computed}
+    join_late = source.participants and column_key(source.participant_column) in computed
+    if not join_late:
+        table = _with_participants(table, source)
+    table = _with_names(table, {n: old for n, old in source.covariates.items() if n not in late})
+    table = _with_names(prepared(table, source.compute, source.keep), late)
+    return _with_participants(table, source) if join_late else table
+
+
+def _with_participants(table: Table, source: DataSource) -> Table:
+    if not (people := source.participants):
+        return table
+    return joined(table, source.participant_column, read_table(people), people.participant)
 
 
 def _with_names(table: Table, names: dict[str, str]) -> Table:
@@ -54,16 +69,19 @@ def stack(parts: dict[Path, pd.DataFrame], source: TableSource) -> Table:
             part = part.assign(**{name: text})
             added.add(column_key(name))
         keys = [column_key(column) for column in part.columns]
+        uses = Counter(keys)
         names = [
-            spelling.setdefault(key, column) if keys.count(key) == 1 else column
+            spelling.setdefault(key, column) if uses[key] == 1 else column
             for key, column in zip(keys, part.columns, strict=True)
         ]
         frames.append(part.set_axis(names, axis=1))
+        frames[-1].attrs = {}  # pandas would copy them at every step
     cells = pd.concat(frames)
     files = tuple(parts)
     check_size(files[0], *cells.shape)
     titled = [file.name for file, part in parts.items() if part.attrs.get("header_row", 1) > 1]
     notes = [f"Rows above the header of {listing(titled)} were skipped."] if titled else []
+    notes += dict.fromkeys(part.attrs["note"] for part in parts.values() if "note" in part.attrs)
     return Table(
         cells=cells.reset_index(drop=True),
         files=files,
@@ -71,6 +89,7 @@ def stack(parts: dict[Path, pd.DataFrame], source: TableSource) -> Table:
         row_number=cells.index.to_numpy(),
         decimal=source.decimal,
         semicolons=any(part.attrs.get("separator") == ";" for part in parts.values()),
+        row_noun=parts[files[0]].attrs.get("row_noun", "row"),
         added=tuple(column for column in cells if column_key(column) in added),
         notes=(*notes, *identical_files(parts)),
     )

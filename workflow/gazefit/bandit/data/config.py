@@ -89,7 +89,7 @@ class BanditData(DataSource):
         return super().anchored(folder).model_copy(update={"fixations": fixations})
 
     def sources(self) -> list[TableSource]:
-        return [self, self.fixations] if self.fixations else [self]
+        return super().sources() + ([self.fixations] if self.fixations else [])
 
 
 class Exclusions(Section):
