@@ -29,6 +29,9 @@ def design(formula, table, family="gaussian"):
         ("b * a + (1 + a | g)", ["intercept", "b", "a", "b:a"], ["intercept", "a"]),
         ("a + b + b:a + (a | g)", ["intercept", "a", "b", "b:a"], ["intercept", "a"]),
         ("a * b + b:a", ["intercept", "a", "b", "a:b"], []),
+        ("a * b - b:a + (a * b - b:a | g)", ["intercept", "a", "b"], ["intercept", "a", "b"]),
+        ("a * b + (b:a + a:b | g) - b:a", ["intercept", "a", "b"], ["intercept", "b:a"]),
+        ("a + (-1 + a | g)", ["intercept", "a"], ["a"]),
         ("a * b - b", ["intercept", "a", "a:b"], []),
         ("a - 1 + (0 + a + b | g)", ["a"], ["a", "b"]),
         ("0 + a + (a - 1 | g)", ["a"], ["a"]),
@@ -84,6 +87,7 @@ def test_code_and_unsupported_formulas_are_refused(terms):
         ("kind ~ a", {}, "must be a number, but is 'lo' in row 0"),
         ("y ~ a + (1 | b)", {}, "more rows than groups"),
         ("y ~ a + y", {}, "on both sides"),
+        ("y ~ a + b:1", {}, "each side of a \\* or a : needs a column"),
         ("y ~ 0", {}, "no intercept and no predictor"),
     ],
 )

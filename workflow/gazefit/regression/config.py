@@ -12,12 +12,12 @@ from gazefit.config.base import Section
 PROGRAM = STAN / "regression.stan"
 INTERCEPT = "intercept"  # the name of that term
 
-_COLUMN = r"`[^`]+`|[^\W\d_][\w.]*"
+COLUMN = r"`[^`]+`|[^\W\d_][\w.]*"
 # With every column written as x: operands and operators alternate, so nothing can be called.
-_OPERAND = r"\(*[x01]\)*"
+_OPERAND = r"(?:\(-?)*[x01]\)*"
 _SHAPE = re.compile(rf"x~-?{_OPERAND}(?:[-+*:|]{_OPERAND})*")
 _GROUP_TERM = re.compile(r"[~+]\((?:[^()]|\([^()]*\))+\|x\)(?:[-+]|$)")
-MOST_PRODUCTS = 12  # each * can double the number of terms
+MOST_BRACKETS = 50  # open at once
 
 
 def _depths(text: str) -> list[int]:
@@ -29,15 +29,14 @@ class Regression(Section):
     """A mixed-effects regression."""
 
     formula: str = Field(max_length=2000)
-    """As in lme4, such as `rank ~ block * game_type + (1 + block | game)`."""
+    """As in lme4, such as `reward ~ block + (1 + block | participant)`."""
     family: Literal["gaussian", "bernoulli"] = "gaussian"
     """`gaussian` is linear; `bernoulli` is logistic, for an outcome of 0 and 1."""
 
     @field_validator("formula")
     @classmethod
     def _only_columns_and_operators(cls, formula: str) -> str:
-        """`formulae` would call functions, and silently drop whatever follows a slip."""
-        shape = "".join(re.sub(_COLUMN, "x", formula).split())
+        shape = "".join(re.sub(COLUMN, "x", formula).split())
         depths = _depths(shape)
         if not _SHAPE.fullmatch(shape) or min(depths) < 0 or depths[-1]:
             raise ValueError(
@@ -52,14 +51,14 @@ class Regression(Section):
                 f"'{formula}' may add one group term, in brackets and with one grouping column, "
                 "such as '+ (1 + a | participant)'"
             )
-        if shape.count("*") > MOST_PRODUCTS:
-            raise ValueError(f"'{formula}' has more than {MOST_PRODUCTS} '*' signs")
+        if max(depths) > MOST_BRACKETS:
+            raise ValueError(f"'{formula}' has more than {MOST_BRACKETS} brackets open at once")
         return formula
 
     @property
     def columns(self) -> list[str]:
         """The columns that the formula needs, the outcome first."""
-        return list(dict.fromkeys(name.strip("`") for name in re.findall(_COLUMN, self.formula)))
+        return list(dict.fromkeys(name.strip("`") for name in re.findall(COLUMN, self.formula)))
 
     @property
     def outcome(self) -> str:
@@ -67,15 +66,15 @@ class Regression(Section):
 
     @property
     def parts(self) -> tuple[str, str | None, str | None]:
-        """The formula without its group term, and what stands on each side of that term's bar."""
+        """The right side without its group term, and what stands on each side of its bar."""
         text = self.formula
-        masked = re.sub(_COLUMN, lambda name: "x" * len(name[0]), text)
+        masked = re.sub(COLUMN, lambda name: "x" * len(name[0]), text)
+        right = masked.index("~") + 1
         if "|" not in masked:
-            return text, None, None
+            return text[right:], None, None
         bar = masked.index("|")
         start = 1 + max(index for index, depth in enumerate(_depths(masked[:bar])) if depth == 0)
         end = masked.index(")", bar)
-        before = text[:start].rstrip()
-        before = before + " 1" if before.endswith("~") else before.removesuffix("+")
+        before = text[right:start].rstrip().removesuffix("+") or "1"
         column = text[bar + 1 : end].strip().strip("`")
         return before + text[end + 1 :], text[start + 1 : bar], column

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-import formulae
 import numpy as np
 import pandas as pd
-from formulae.terms import Intercept, Term
 from pandas.api.types import is_numeric_dtype
 
 from gazefit.errors import GazefitError, suggest
-from gazefit.regression.config import INTERCEPT, Regression
+from gazefit.regression.coding import term_matrix
+from gazefit.regression.config import Regression
+from gazefit.regression.terms import Term, expand
 
 MOST_FIXED = 100
 MOST_VARYING = 12
@@ -42,23 +42,22 @@ def build_design(regression: Regression, table: pd.DataFrame) -> Design:
 
 def _build(regression: Regression, table: pd.DataFrame) -> Design:
     rows = _complete_rows(regression.columns, table)
-    # Each part is read alone: in place, `formulae` gives `(a + b - 1 | g)` an intercept.
     fixed, varying, column = regression.parts
-    fixed_terms, varying_terms = _terms(fixed), _terms(varying) if varying else []
+    fixed_terms, varying_terms = expand(fixed), expand(varying) if varying else []
     group, labels = np.zeros(len(rows), int), pd.Index(["all"])
     if column:
         group, labels = pd.factorize(rows[column], sort=True)
         if len(labels) == len(rows):
             raise GazefitError(f"every row has its own '{column}': it needs more rows than groups.")
-    if any(regression.outcome in term.var_names for term in fixed_terms + varying_terms):
+    if any(regression.outcome in term for term in fixed_terms + varying_terms):
         raise GazefitError(f"'{regression.outcome}' is on both sides.")
     order = np.argsort(group, kind="stable")
     rows = rows.iloc[order]
     design = Design(
         gaussian=regression.family == "gaussian",
         outcome=_outcome(regression, rows[regression.outcome]),
-        fixed=_matrix(fixed_terms, rows, MOST_FIXED),
-        varying=_matrix(varying_terms, rows, MOST_VARYING),
+        fixed=_independent_columns(fixed_terms, rows, MOST_FIXED),
+        varying=_independent_columns(varying_terms, rows, MOST_VARYING),
         group=group[order],
         group_labels=labels.tolist(),
         rows_dropped=len(table) - len(rows),
@@ -66,21 +65,6 @@ def _build(regression: Regression, table: pd.DataFrame) -> Design:
     if design.gaussian and _fits_exactly(design):
         raise GazefitError(f"its terms predict '{regression.outcome}' exactly, leaving no noise.")
     return design
-
-
-def _terms(formula: str) -> list:
-    """The terms of a formula, with products multiplied out."""
-    try:
-        terms = formulae.model_description(formula).common_terms
-    except (TypeError, ValueError, AttributeError, formulae.resolver.ResolverError):
-        raise GazefitError("its terms cannot be combined that way; write each one out.") from None
-    distinct: dict[frozenset, Intercept | Term] = {}
-    for term in terms:
-        if isinstance(term, Intercept | Term):
-            distinct.setdefault(frozenset(term.var_names), term)  # b:a repeats a:b
-    if not distinct:
-        raise GazefitError(f"'{formula.strip()}' has no intercept and no predictor.")
-    return list(distinct.values())
 
 
 def _complete_rows(columns: list[str], table: pd.DataFrame) -> pd.DataFrame:
@@ -110,38 +94,8 @@ def _outcome(regression: Regression, values: pd.Series) -> np.ndarray:
     return numbers.to_numpy()
 
 
-def _matrix(terms: list, rows: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The columns of some terms: the intercept first, then the others as written."""
-    products = [[part.name for part in term.components] for term in terms if isinstance(term, Term)]
-    intercept = len(products) < len(terms)
-    matrix = pd.DataFrame({INTERCEPT: np.ones(len(rows))} if intercept else {}, range(len(rows)))
-    if products:
-        predictors = {name: _predictor(rows[name]) for names in products for name in names}
-        levels = {n: v.nunique() for n, v in predictors.items() if not is_numeric_dtype(v)}
-        width = sum(np.prod([levels.get(name, 2) - 1.0 for name in names]) for names in products)
-        if width + intercept > most:
-            raise GazefitError(
-                f"it needs {width + intercept:.0f} columns where the limit is {most}. "
-                f"Columns of text, which need one for each label: {', '.join(levels) or 'none'}."
-            )
-        written = [":".join(f"`{name}`" for name in names) for names in products]
-        formula = " + ".join([str(int(intercept)), *written])
-        matrix = formulae.design_matrices(formula, pd.DataFrame(predictors)).common.as_dataframe()
-        matrix.columns = [INTERCEPT] * intercept + list(matrix.columns[intercept:])
-    _require_independent(matrix)
-    return matrix.astype(float)
-
-
-def _predictor(values: pd.Series) -> pd.Series:
-    """Floats, or categories in their own order if they have one and else sorted."""
-    values = values.reset_index(drop=True)
-    if is_numeric_dtype(values):
-        return values.astype(float)
-    categories = values if values.dtype == "category" else values.astype(str).astype("category")
-    return categories.cat.remove_unused_categories().cat.as_ordered()
-
-
-def _require_independent(matrix: pd.DataFrame) -> None:
+def _independent_columns(terms: list[Term], rows: pd.DataFrame, most: int) -> pd.DataFrame:
+    matrix = term_matrix(terms, rows, most)
     if matrix.shape[1] >= len(matrix):
         raise GazefitError(f"{len(matrix)} complete rows are too few for {matrix.shape[1]} terms.")
     values = matrix.to_numpy(float)
@@ -152,6 +106,7 @@ def _require_independent(matrix: pd.DataFrame) -> None:
             f"the term '{matrix.columns[redundant.argmax()]}' is zero or a combination of the "
             "terms before it, so the data cannot tell its effect. Remove it."
         )
+    return matrix
 
 
 def _fits_exactly(design: Design) -> bool:
