@@ -24,6 +24,7 @@ exclude:
 
 models: [Bayesian, FlatPrior, ZeroPrior, Extended]
 
+# The paper's formulas, with its random effects.
 regressions:
   choice:
     family: bernoulli

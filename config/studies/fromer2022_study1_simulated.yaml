@@ -1,5 +1,5 @@
 # The analysis of Study 1 on simulated trials. It needs no network, and shows whether the analysis
-# recovers what was put in: the Extended model's estimates from the real data, rounded.
+# recovers what was put in: values near the Extended model's estimates from the real data.
 extends: fromer2022_study1
 title: "Simulated twin of Frömer et al. (2022), Study 1"
 

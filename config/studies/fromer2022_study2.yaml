@@ -24,6 +24,7 @@ exclude:
 
 models: [Bayesian, FlatPrior, ZeroPrior, AverageConfidence, Overconfident, Underconfident, Extended]
 
+# The paper's formulas, with its random effects.
 regressions:
   choice:
     family: bernoulli

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazefit.inference.intervals import hdi
 from gazefit.value_choice.emulator import emulate
 from gazefit.value_choice.estimating import problem_for
 from gazefit.value_choice.fitting import best_point, fit
@@ -22,8 +21,7 @@ def problem_of(study_of, setting_of):
 
 
 def covered(found, truth):
-    intervals = {name: hdi(draws) for name, draws in found.resampled.items()}
-    return {name: low <= truth[name] <= high for name, (low, high) in intervals.items()}
+    return {name: low <= truth[name] <= high for name, (low, high) in found.intervals.items()}
 
 
 def test_authors_target_recovers_the_generating_parameters(problem_of, authors):

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from gazefit.errors import GazefitError
+from gazefit.value_choice.check import check
 from gazefit.value_choice.config import ValueChoiceStudy
 from gazefit.value_choice.preparing import prepare
+from gazefit.value_choice.presentation import timing_warnings
 
 COLUMNS = {
     "participant": "id",
@@ -41,10 +43,11 @@ def table():
 
 @pytest.fixture
 def read(tmp_path):
-    def trials(table, exclude=(), **changes):
+    def trials(table, exclude=(), settings=(), **changes):
         table.to_csv(tmp_path / "mine.csv", index=False)
         data = {"path": str(tmp_path / "mine.csv"), "columns": COLUMNS} | CODES | changes
-        study = ValueChoiceStudy(task="value_choice", data=data, exclude={"participants": exclude})
+        keys = {"data": data, "exclude": {"participants": exclude}, **dict(settings)}
+        study = ValueChoiceStudy(task="value_choice", **keys)
         return prepare(study.trial_settings())
 
     return trials
@@ -113,3 +116,65 @@ def test_a_wrong_setting_is_refused(read, table, changes, message):
 
 def test_swapped_choice_codes_are_pointed_out(read, table):
     assert any("below chance" in note for note in read(table, choices=["B", "A"])[1]["notes"])
+
+
+def test_times_past_the_limit_are_refused_unless_no_model_has_that_limit(read, table):
+    table.loc[[3, 6], "rt"] = [7200, 23600]
+    message = r"mine.csv, row.* 5.*column 'rt'.*limit of 5 s.*timing.limit.*freely.*models: \[\]"
+    with pytest.raises(GazefitError, match=message):
+        read(table)
+    for settings in ({"models": []}, {"timing": {"limit": 25}}):
+        assert read(table, settings=settings)[0].behaviour.response_time.max() == 23.6
+
+
+def test_a_stray_late_trial_is_kept_and_noted(read, table):
+    table.loc[[1, 2, 3], "rt"] = [5100, 5190, 37600]
+    trials, source = read(table)
+    assert len(trials.design) == len(table)
+    assert any(note.startswith("1 trial (10%) lasted well past") for note in source["notes"])
+
+
+def test_ratings_on_a_shorter_scale_than_stated_are_pointed_out(read, table):
+    def noted(**changes):
+        return any("data.value_scale" in note for note in read(table, **changes)[1]["notes"])
+
+    assert noted(value_scale=[-100, 100])
+    assert not noted()
+
+
+@pytest.mark.parametrize(("number", "excluded"), [(1, [1019]), (2, [])])
+def test_the_authors_trials_are_all_read(number, excluded, public_data, study_of):
+    study = study_of(f"fromer2022_study{number}")
+    trials, source = prepare(study.trial_settings())
+    rows = pd.read_csv(public_data / "fromer2022" / f"study{number}.csv")
+    times = rows.loc[~rows["subject"].isin(excluded), "rt"]
+    np.testing.assert_allclose(np.sort(trials.behaviour.response_time[:, 0]), np.sort(times))
+    assert len(source["notes"]) == 3 + len(excluded)
+    assert not timing_warnings(study, trials)
+
+
+def test_real_free_viewing_is_refused_and_a_longer_limit_does_not_hide_it(public_data, tmp_path):
+    fixations = pd.read_csv(public_data / "krajbich2011" / "data.csv")
+    by_trial = fixations.groupby(["subject", "trial"])
+    on_first = fixations["leftroi"] == by_trial["leftroi"].transform("first")
+    fixations["first"] = fixations["eventduration"] * on_first
+    fixations["other"] = fixations["eventduration"] * ~on_first
+    kept = dict.fromkeys(["rating1", "rating2", "choice1", "rt"], "first")
+    table = fixations.groupby(["subject", "trial"]).agg(kept | {"first": "sum", "other": "sum"})
+    table.to_csv(tmp_path / "free.csv")
+    columns = {"participant": "subject", "choice": "choice1", "response_time": "rt"}
+    columns |= {"values": ["rating1", "rating2"], "shown": ["first", "other"]}
+    data = {"path": str(tmp_path / "free.csv"), "columns": columns, "choices": [1, 0]}
+    data |= {"time_unit": "milliseconds", "value_scale": [-10, 10]}
+    with pytest.raises(GazefitError, match="looked freely"):
+        check(ValueChoiceStudy(task="value_choice", data=data))
+    longer = ValueChoiceStudy(task="value_choice", data=data, timing={"limit": 60})
+    assert "the models do not apply" in check(longer)
+
+
+def test_presentations_unlike_the_stated_timing_are_pointed_out(study_of):
+    slower = study_of(timing={"long": {"mean": 1.0, "sd": 0.1}})
+    trials, _ = prepare(slower.trial_settings())
+    assert not timing_warnings(slower, trials)
+    assert not timing_warnings(study_of(models=[]), trials)
+    assert "`timing.long`" in timing_warnings(study_of(), trials)[0]

@@ -2,6 +2,7 @@
 
 from gazefit.value_choice.config import ValueChoiceStudy
 from gazefit.value_choice.preparing import prepare, unseen_note
+from gazefit.value_choice.presentation import timing_warnings
 from gazefit.value_choice.setting import Setting
 from gazefit.wording import counted, listing
 
@@ -12,6 +13,7 @@ def check(study: ValueChoiceStudy) -> str:
     setting = Setting(trials, study.setting(study.formulas))
     lines = [f"Data: {source['origin']}", *source["notes"]]
     lines.append(unseen_note(trials, study.exclude.second_item_unseen))
+    lines += [f"Warning: {warning}" for warning in timing_warnings(study, trials)]
     for name, pooled in setting.statistics.regressions.items():
         lines.append(f"Regression {name}: {counted(len(pooled.terms), 'term')}.")
     for name, variant in study.variants.items():

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gazefit.inference.intervals import hdi
 from gazefit.value_choice.config import PEOPLE
 from gazefit.value_choice.curves import COLUMNS, curves
 from gazefit.value_choice.estimating import problem_for
 from gazefit.value_choice.fitting import Fit
+from gazefit.value_choice.intervals import confidence_interval, standard_error
 from gazefit.value_choice.setting import Setting
 from gazefit.value_choice.statistics import SUMMARIES
 from gazefit.value_choice.variants import SCALES, Variant
@@ -61,15 +61,14 @@ class Comparison:
         return pd.DataFrame(rows, columns=["model", *SUMMARIES, *SCALES, "loss", "converged"])
 
     def parameters(self) -> pd.DataFrame:
-        """The free parameters. `mean` is the estimate, and `sd` its spread over resamples."""
+        """The free parameters. `mean` is the estimate, and `sd` its standard error."""
         rows = []
         for name, fit in self.fits.items():
             for parameter, ends in self.variants[name].free.items():
-                estimate, draws = fit.parameters[parameter], np.array(fit.resampled[parameter])
-                low, high = hdi(draws)
+                estimate, (low, high) = fit.parameters[parameter], fit.intervals[parameter]
                 rows.append(
                     {"model": name, "parameter": parameter, "level": "group", "mean": estimate}
-                    | {"sd": draws.std(ddof=1), "hdi_low": low, "hdi_high": high}
+                    | {"sd": fit.errors[parameter], "hdi_low": low, "hdi_high": high}
                     | {"at_bound": np.isclose(estimate, ends, rtol=1e-3, atol=1e-7).any()}
                     | {"converged": not fit.problems}
                 )
@@ -77,8 +76,10 @@ class Comparison:
 
     def statistics(self) -> pd.DataFrame:
         """People's statistics with intervals, then each model's and whether it lies inside."""
-        low, high = hdi(self.resampled.to_numpy())
-        error = self.resampled.std()
+        participants = self.setting.participants
+        error = standard_error(self.resampled.to_numpy(), participants)
+        ends = confidence_interval(self.people.to_numpy(), error, participants)
+        low, high = np.clip(ends, *self.setting.statistics.ranges)
         people = {"value": self.people, "se": error, "hdi_low": low, "hdi_high": high}
         parts = {PEOPLE: pd.DataFrame(people)}
         for name, values in self.measured.items():
@@ -100,10 +101,9 @@ class Comparison:
         )
 
     def curves(self) -> pd.DataFrame:
-        shared = (self.setting.statistics.regressions, self.setting.frame)
-        parts = list(curves(PEOPLE, *shared, self.people, self.resampled))
+        parts = list(curves(PEOPLE, self.setting, self.people, self.resampled))
         for name, values in self.measured.items():
-            parts += curves(name, *shared, values)
+            parts += curves(name, self.setting, values)
         table = pd.concat(parts) if parts else pd.DataFrame(columns=COLUMNS)
         failed = [name for name, fit in self.fits.items() if fit.problems]
         return table.assign(converged=~table["source"].isin(failed))

@@ -32,9 +32,9 @@ def _summaries(tables: Tables) -> Iterator[str]:
             )
 
 
-def _estimate(row: pd.Series, centre: str = "mean") -> str:
+def _estimate(row: pd.Series, centre: str = "mean", kind: str = "CI") -> str:
     low, high = number(row["hdi_low"]), number(row["hdi_high"])
-    return f"{number(row[centre])} [95% HDI {low} to {high}]"
+    return f"{number(row[centre])} [95% {kind} {low} to {high}]"
 
 
 def _key_rows(study: ValueChoiceStudy, tables: Tables) -> Iterator[tuple[pd.Series, str, str]]:
@@ -55,7 +55,7 @@ def _key_effects(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
             finding = "favours an item more when both items are good than when both are poor"
         elif row["hdi_high"] < 0:
             finding = "favours an item less when both items are good than when both are poor"
-        yield f"{cause} {finding} ({effect}: {_estimate(row)})."
+        yield f"{cause} {finding} ({effect}: {_estimate(row, kind='HDI')})."
 
 
 def _claims(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
@@ -87,7 +87,7 @@ def _fits(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
             continue
         estimates = [f"{row['parameter']} {_estimate(row)}" for _, row in rows.iterrows()]
         yield (
-            f"{name} comes inside the participants' 95% HDI on {len(targets) - len(missed)} of "
+            f"{name} comes inside the participants' 95% CI on {len(targets) - len(missed)} of "
             f"its {len(targets)} targets"
             + (f", and misses {listing(missed, quote=True)}" if missed else "")
             + f". Its estimates are {listing(estimates)}."
@@ -106,6 +106,6 @@ def _recovery(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
         if holds_truth and (variant.prior, variant.confidence) == ("empirical", "item"):
             inside = rows["generating"].between(rows["hdi_low"], rows["hdi_high"])
             yield (
-                f"Generating parameters inside the 95% HDIs of {name}: "
+                f"Generating parameters inside the 95% CIs of {name}: "
                 f"{inside.sum()} of {len(inside)}."
             )

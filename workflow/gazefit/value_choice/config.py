@@ -67,6 +67,7 @@ class ValueChoiceStudy(Study):
         """The slice of the study that decides its trials, as plain values."""
         return self.model_dump(mode="json", include={"data", "timing"}) | {
             "excluded": self.exclude.participants,
+            "modelled": bool(self.models),
             "seed": self.seed if self.data.simulate else None,
         }
 

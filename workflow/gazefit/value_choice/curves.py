@@ -1,15 +1,16 @@
 """The lines of Figures 2 to 5: predictions of the pooled regressions, other predictors at 0."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gazefit.inference.intervals import hdi
 from gazefit.value_choice.behaviour import TOP_VALUE
+from gazefit.value_choice.intervals import confidence_interval, standard_error
+from gazefit.value_choice.setting import Setting
 from gazefit.value_choice.statistics import Pooled, statistic_name, term_columns
 
 COLUMNS = ["source", "effect", "level", "x", "mean", "hdi_low", "hdi_high"]
@@ -54,30 +55,31 @@ EFFECTS = {
 
 def curves(
     source: str,
-    regressions: Mapping[str, Pooled],
-    frame: pd.DataFrame,
+    setting: Setting,
     estimates: pd.Series,
     resampled: pd.DataFrame | None = None,
 ) -> Iterator[pd.DataFrame]:
-    """Each effect from the first regression that has it, over the range of people's `frame`."""
+    """Each effect from the first regression that has it, over the range of people's trials."""
+    regressions, participants = setting.statistics.regressions, setting.participants
     for label, effect in EFFECTS.items():
         name = next((name for name, model in regressions.items() if effect.is_in(model)), None)
         if name is None:
             continue
         terms = regressions[name].terms
         keys = [statistic_name(name, term) for term in terms]
-        low, high = frame[effect.x].quantile([0.01, 0.99])
+        low, high = setting.frame[effect.x].quantile([0.01, 0.99])
         grid = np.linspace(low, high, 25)
         for level in effect.levels:
             values = defaultdict(lambda: np.zeros(1), {effect.x: grid})
             if effect.moderator:
                 values[effect.moderator] = np.full(1, level)
             columns = np.array(np.broadcast_arrays(*term_columns(terms, values)))
-            mean = effect.natural(estimates[keys].to_numpy() @ columns)
+            linear = estimates[keys].to_numpy() @ columns
             band = np.full((2, len(grid)), np.nan)
             if resampled is not None:
-                band = hdi(effect.natural(resampled[keys].to_numpy() @ columns))
-            cells = (source, label, float(level), grid * effect.unit, mean, *band)
+                error = standard_error(resampled[keys].to_numpy() @ columns, participants)
+                band = effect.natural(confidence_interval(linear, error, participants))
+            cells = (source, label, float(level), grid * effect.unit, effect.natural(linear), *band)
             yield pd.DataFrame(dict(zip(COLUMNS, cells, strict=True)))
 
 

@@ -44,6 +44,10 @@ class Emulator:
         options = {"method": "dogbox", "ftol": 1e-6, "xtol": 1e-5, "gtol": 1e-14}
         return least_squares(residuals, self.centre, gradients, self.bounds, **options).x
 
+    def unbounded_minimum(self, resample: int) -> np.ndarray:
+        """As if there were no bounds. Curvature is left out, as it holds only within them."""
+        return self.centre - np.linalg.lstsq(self.slopes[resample], self.level[resample])[0]
+
 
 def emulate(residuals: Residuals, centre: np.ndarray, bounds: np.ndarray) -> Emulator:
     """`residuals` returns one row for each resample, and `centre` is near their minima."""

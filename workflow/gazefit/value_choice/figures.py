@@ -39,7 +39,7 @@ LABELS = {
 }
 LINES = (
     "Lines are predictions of the same pooled regression for people and for models, with other "
-    "predictors at 0; bands are 95% HDIs over resampled participants."
+    "predictors at 0; bands are 95% confidence intervals."
 )
 PRIORS = ("FlatPrior", "ZeroPrior")
 MISCALIBRATED = ("Underconfident", "Overconfident")
@@ -192,8 +192,8 @@ class Figures:
         grid[0, 0].set_yticks(range(len(labels)), labels)
         grid[0, 0].set_ylim(len(labels) - 0.4, -0.6)
         caption = (
-            "The size of each effect in people (line, with its 95% HDI over resampled "
-            "participants) and in each model (points, filled where the model was fitted to it). "
+            "The size of each effect in people (line, with its 95% confidence interval) "
+            "and in each model (points, filled where the model was fitted to it). "
             "Coefficients are those of the pooled regressions."
         )
         return Plate("effect_sizes", caption, figure)

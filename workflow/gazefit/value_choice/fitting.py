@@ -9,6 +9,7 @@ import numpy as np
 from gazefit.regression.config import INTERCEPT
 from gazefit.value_choice.behaviour import Behaviour
 from gazefit.value_choice.emulator import emulate
+from gazefit.value_choice.intervals import confidence_interval, standard_error
 from gazefit.value_choice.search import Residuals, Space, refine, rough_minimum
 from gazefit.value_choice.simulator import Simulator
 from gazefit.value_choice.statistics import Statistics, statistic_name
@@ -25,6 +26,10 @@ class Fit:
     """None if nothing was fitted."""
     resampled: dict[str, list[float]] = field(default_factory=dict)
     """The estimates of the free parameters in each resample."""
+    errors: dict[str, float] = field(default_factory=dict)
+    """Their standard errors."""
+    intervals: dict[str, list[float]] = field(default_factory=dict)
+    """The ends of their 95% confidence intervals, within the fitted ranges."""
     emulator_error: float | None = None
     """The emulator's largest error over the targets, in their standard errors."""
     problems: list[str] = field(default_factory=list)
@@ -100,13 +105,23 @@ def best_point(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
 def fit(problem: Problem) -> Fit:
     if not problem.space.free:
         return Fit(dict(problem.given))
-    point, slopes = best_point(problem)
+    return assess(problem, *best_point(problem))
+
+
+def assess(problem: Problem, point: np.ndarray, slopes: np.ndarray) -> Fit:
+    """The intervals and checks of the minimum at `point`, where the Jacobian is `slopes`."""
     errors = problem.residuals(problem.repeats)(point)
     # A resample changes the model's statistics too, as each participant has their own trials.
     counts = np.vstack([np.ones_like(problem.counts[0]), problem.counts])
     emulator = emulate(problem.residuals(problem.repeats, counts), point, problem.space.bounds)
     minima = np.array([emulator.minimum(row) for row in range(len(counts))])
     whole_sample, points = minima[0], minima[1:]
+
+    # Resamples that stop at a bound vary less than the estimate would, were the truth inside.
+    unbounded = np.array([emulator.unbounded_minimum(row) for row in range(1, len(counts))])
+    space, participants = problem.space, counts.shape[1]
+    spread = np.maximum(*(standard_error(fits, participants) for fits in (points, unbounded)))
+    ends = np.clip(confidence_interval(point, spread, participants), *space.bounds)
 
     in_standard_errors = problem.units / problem.standard_errors
     emulator_error = float(np.max(emulator.error * in_standard_errors))
@@ -117,11 +132,13 @@ def fit(problem: Problem) -> Fit:
         "the search stopped short of the minimum": distance.max() > MOST_DISTANCE,
         "its resampled fits are imprecise": emulator_error > MOST_EMULATOR_ERROR,
     }
-    estimates = {name: float(value) for name, value in problem.space.values(point).items()}
+    estimates = {name: float(value) for name, value in space.values(point).items()}
     return Fit(
         {**problem.given, **estimates},
         float(errors @ errors),
-        {name: values.tolist() for name, values in problem.space.values(points).items()},
+        {name: values.tolist() for name, values in space.values(points).items()},
+        space.errors(point, spread),
+        {name: values.tolist() for name, values in space.values(ends).items()},
         emulator_error,
         [reason for reason, failed in checks.items() if failed],
     )

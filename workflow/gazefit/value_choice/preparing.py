@@ -7,7 +7,7 @@ import numpy as np
 
 from gazefit.files import write_json, write_pickle
 from gazefit.layout import Layout
-from gazefit.value_choice.behaviour import Trials
+from gazefit.value_choice.behaviour import TOP_VALUE, Trials
 from gazefit.value_choice.data_config import ValueChoiceData
 from gazefit.value_choice.paths import source_file, trials_file
 from gazefit.value_choice.reading import read_trials
@@ -29,7 +29,7 @@ def prepare(spec: dict) -> tuple[Trials, dict]:
         content = b"".join(array.tobytes() for array in vars(trials.behaviour).values())
         checksum = hashlib.sha256(content).hexdigest()
     else:
-        trials, notes = read_trials(data, spec["excluded"], timing)
+        trials, notes = read_trials(data, spec["excluded"], timing, modelled=spec["modelled"])
         origin = data.download.url if data.download else ", ".join(f.name for f in data.files())
         checksum = data.checksum()
     notes = [*describe(trials, data), *notes]
@@ -52,6 +52,11 @@ def describe(trials: Trials, data: ValueChoiceData) -> list[str]:
     ]
     if accuracy < 0.5:
         notes.append("That is below chance: check the order of the codes in `data.choices`.")
+    if np.ptp(design.value) < 0.75 * TOP_VALUE:
+        notes.append(
+            "The ratings use only a part of the scale: check that `data.value_scale`, now "
+            f"{data.value_scale[0]:g} to {data.value_scale[1]:g}, gives the ends of yours."
+        )
     if data.columns and not data.columns.order:
         notes.append(
             "No column gives the order of presentations, so simulations draw it at random."
@@ -68,7 +73,7 @@ def unseen_note(trials: Trials, dropped: bool) -> str:
 
 
 def write_trials(layout: Layout, spec: dict, threads: int) -> None:
-    """Job: `spec` holds `data`, `excluded`, `timing` and `seed`."""
+    """Job: `spec` holds `data`, `excluded`, `modelled`, `timing` and `seed`."""
     trials, source = prepare(spec)
     log.info("%s", source["notes"][0])
     write_pickle(trials, trials_file(layout))

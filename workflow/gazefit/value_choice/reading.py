@@ -22,11 +22,14 @@ from gazefit.value_choice.data_config import (
 from gazefit.value_choice.timing import Timing
 from gazefit.wording import counted, listing
 
+LIMIT_SLACK = 1.05  # a response at the limit may be logged a little after it
+MOST_LATE = 0.01  # the share of trials that may be later still, as faults of the recording
+
 
 def read_trials(
-    data: ValueChoiceData, excluded: list[str], timing: Timing
+    data: ValueChoiceData, excluded: list[str], timing: Timing, *, modelled: bool
 ) -> tuple[Trials, list[str]]:
-    """The trials, and sentences on what was left out."""
+    """The trials, and sentences on what was left out. `modelled`: any model is to be fitted."""
     assert data.columns is not None
     columns, table = data.columns, read_table(data)
     if len(table) > MOST_TRIALS:
@@ -52,6 +55,8 @@ def read_trials(
         _response_times(table, columns.response_time, data, timing)[:, None],
         _first_share(table, columns.shown)[:, None],
     )
+    if modelled:
+        notes += _check_limit(table, columns.response_time, behaviour.response_time[:, 0], timing)
     _check_design(table.name, design, behaviour, timing)
     return Trials(design, behaviour), notes
 
@@ -112,9 +117,27 @@ def _response_times(table: Table, column: str, data: ValueChoiceData, timing: Ti
         raise GazefitError(
             f"{table.name}, column '{column}': the median response time is {median:g} s, but the "
             f"model takes steps of {timing.step:g} s up to a limit of {timing.limit:g} s. Set "
-            "`data.time_unit` or `timing.limit`."
+            "`data.time_unit` or `timing.limit`. The model does not apply to free viewing."
         )
     return seconds
+
+
+def _check_limit(table: Table, column: str, seconds: np.ndarray, timing: Timing) -> list[str]:
+    """Refuse a task that did not end at the limit, and note stray trials in one that did."""
+    late = seconds > LIMIT_SLACK * timing.limit
+    found = (
+        f"{counted(len(seconds[late]), 'trial')} ({100 * late.mean():.2g}%) lasted well past "
+        f"the limit of {timing.limit:g} s at which the model must choose, up to "
+        f"{seconds.max():.3g} s."
+    )
+    if late.sum() > max(1, MOST_LATE * len(late)):
+        problem = (
+            f"{found} If your task had a later limit, give it as `timing.limit`. If people looked "
+            "freely between the items, the model does not apply, as it takes presentations as "
+            "imposed: set `models: []` to fit the regressions alone."
+        )
+        table.refuse(late, column, problem)
+    return [f"{found} Such trials are kept."] if late.any() else []
 
 
 def _first_share(table: Table, pair: tuple[str, str]) -> np.ndarray:

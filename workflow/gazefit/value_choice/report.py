@@ -10,6 +10,7 @@ from gazefit.regression.priors import METHODS as REGRESSION_METHODS
 from gazefit.value_choice.comparison import Comparison
 from gazefit.value_choice.conclusions import Tables, conclusions
 from gazefit.value_choice.config import PEOPLE, ValueChoiceStudy
+from gazefit.value_choice.presentation import timing_warnings
 from gazefit.value_choice.statistics import SUMMARIES
 from gazefit.wording import listing
 
@@ -18,9 +19,9 @@ _CAPTIONS = {
     "claims": "Published coefficients beside ours.",
     "regressions": "Hierarchical regressions: posterior means and 95% HDIs.",
     "simulations": "Accuracy, quartiles of response time in seconds, and the parameters used.",
-    "parameters": "Free parameters: estimates, with SDs and 95% HDIs over resampled participants.",
-    "statistics": "Pooled statistics. A model matches where it lies inside people's 95% HDI; z "
-    "is its distance from people in their standard errors.",
+    "parameters": "Free parameters: estimates, standard errors and 95% confidence intervals.",
+    "statistics": "Pooled statistics. A model matches where it lies inside people's 95% "
+    "confidence interval; z is its distance from people in their standard errors.",
     "diagnostics": "Convergence of the hierarchical regressions.",
 }
 
@@ -48,7 +49,10 @@ def report(
         title=title,
         simulated=study.data.is_simulated,
         conclusions=conclusions(study, tables),
-        warnings=list(_warnings(comparison, tables)),
+        warnings=[
+            *timing_warnings(study, comparison.setting.trials),
+            *_warnings(comparison, tables),
+        ],
         skipped=skipped,
         sections=[
             Section("Data", [*filter(None, [study.credit]), *source["notes"]]),
@@ -72,11 +76,14 @@ def _warnings(comparison: Comparison, tables: Tables) -> Iterator[str]:
         yield f"The regression {name} has not converged: see the diagnostics."
     for row in parameters[parameters["at_bound"].astype(bool)].itertuples():
         yield (
-            f"In {row.model}, {row.parameter} is at an end of its fitted range, where intervals "
-            "from resampling can be too narrow."
+            f"In {row.model}, {row.parameter} is at an end of its fitted range, where its "
+            "interval is cut off. A value outside that range may fit better."
         )
-    if (participants := comparison.setting.counts.shape[1]) < FEW_PARTICIPANTS:
-        yield f"With only {participants} participants, intervals from resampling are too narrow."
+    if comparison.fits and (participants := comparison.setting.participants) < FEW_PARTICIPANTS:
+        yield (
+            f"With only {participants} participants, people's intervals are wide, so a model that "
+            "comes inside them has passed a weak test."
+        )
 
 
 def _fit_checks(comparison: Comparison) -> list[Table]:
@@ -118,9 +125,8 @@ def _methods(study: ValueChoiceStudy, comparison: Comparison) -> Iterator[str | 
             f"(median response time error / {timing.limit:g} s)². One that matches regressions "
             "minimises the sum of squared errors of accuracy, the median and the regressions' "
             "slopes, each divided by its standard error in the participants. Those regressions "
-            "are pooled, with no random effects, for participants and models alike. Intervals "
-            f"come from refitting {study.resamples:,} resamples of participants on a quadratic "
-            "emulator of the simulator."
+            "are pooled, with no random effects, for participants and models alike. Each "
+            "resample of participants is refitted on a quadratic emulator of the simulator."
         )
         described = [
             {"model": name, "description": variant.description, "free": ", ".join(variant.free)}
@@ -128,6 +134,13 @@ def _methods(study: ValueChoiceStudy, comparison: Comparison) -> Iterator[str | 
             for name, variant in study.variants.items()
         ]
         yield Table("The models.", pd.DataFrame(described))
+    yield (
+        "The intervals of pooled statistics, curves and models' parameters are 95% confidence "
+        "intervals (CIs): the estimate ± Student's t with n − 1 degrees of freedom × its standard "
+        f"error, for n participants. That error is the SD over {study.resamples:,} resamples of "
+        "participants × √(n / (n − 1)). For a parameter it is at least what a linear refit gives "
+        "without the limits of the fitted range. In the tables their ends are hdi_low and hdi_high."
+    )
     if study.formulas:
         yield (
             "Choice is that of the first item, and log_rt is in log milliseconds. In the "

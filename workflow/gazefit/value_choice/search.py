@@ -39,6 +39,13 @@ class Space:
             for name, coordinate in zip(self.free, point.T, strict=True)
         }
 
+    def errors(self, point: np.ndarray, errors: np.ndarray) -> dict[str, float]:
+        """The parameters' standard errors, to first order, from those of their coordinates."""
+        return {
+            name: float(error * (SCALES[name].unit or value))
+            for (name, value), error in zip(self.values(point).items(), errors, strict=True)
+        }
+
 
 def jacobian(residuals: Residuals, point: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """Central differences, cut short at the bounds."""

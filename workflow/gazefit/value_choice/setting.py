@@ -41,10 +41,14 @@ class Setting:
             )
         return repeats
 
+    @property
+    def participants(self) -> int:
+        return len(self.trials.design.starts)
+
     @cached_property
     def counts(self) -> np.ndarray:
         seed = derive_seed(self.spec["seed"], "resamples")
-        return draw_resamples(len(self.trials.design.starts), self.spec["resamples"], seed)
+        return draw_resamples(self.participants, self.spec["resamples"], seed)
 
     @cached_property
     def frame(self) -> pd.DataFrame:

@@ -56,6 +56,13 @@ class Statistics:
         terms = [(name, term) for name, model in self.regressions.items() for term in model.terms]
         return [*SUMMARIES, *(statistic_name(*pair) for pair in terms)]
 
+    @property
+    def ranges(self) -> np.ndarray:
+        """(2, statistic): the lowest and the highest possible values."""
+        low, high = ranges = np.outer([-1, 1], np.full(len(self.names), np.inf))
+        low[: len(SUMMARIES)], high[SUMMARIES.index("accuracy")] = 0, 1
+        return ranges
+
     def measure(self, behaviour: Behaviour) -> np.ndarray:
         return self._compute(behaviour, np.zeros(1, int), np.ones((1, 1)))[0]
 
