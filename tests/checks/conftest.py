@@ -1,6 +1,16 @@
 import pytest
 import yaml
 
+from gazefit.bandit import plan
+from gazefit.bandit.check import study_trials
+from gazefit.bandit.checks import plan as check_plan
+from gazefit.bandit.checks.config import EVERY_RUN
+from gazefit.bandit.checks.jobs import assess, model
+from gazefit.bandit.checks.paths import check_file
+from gazefit.bandit.jobs import beliefs, fit
+from gazefit.bandit.paths import beliefs_file, trials_file
+from gazefit.files import read_pickle, write_pickle
+from gazefit.layout import Layout
 from gazefit.tasks import load_study
 
 TRUTH = {"win_stay": {"group": 2, "scale": 0.5}, "lose_shift": {"group": 1, "scale": 0.5}}
@@ -27,3 +37,23 @@ def small(tmp_path):
         return load_study(path)
 
     return load
+
+
+@pytest.fixture
+def checked(tmp_path):
+    """Fits a study's models, and gives the tables of the checks of every run."""
+
+    def run(study):
+        config, layout = study.config, Layout(tmp_path)
+        write_pickle(study_trials(config), trials_file(layout))
+        for name, fitted in config.fitted.items():
+            job = plan.fit(study, layout, name)
+            if fitted.beliefs:
+                assert beliefs_file(layout, fitted.beliefs) in job.inputs
+                beliefs.infer(layout, plan.beliefs(study, layout, fitted.beliefs).spec, 1)
+            fit.fit(layout, job.spec, 1)
+            model.check(layout, {"model": name}, 1)
+        assess.assess(layout, check_plan.assess(study, layout, EVERY_RUN).spec, 1)
+        return read_pickle(check_file(layout, EVERY_RUN))
+
+    return run

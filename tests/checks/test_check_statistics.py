@@ -11,51 +11,11 @@ from scipy import stats
 
 from gazefit.config.priors import parse_prior
 from gazefit.inference.calibration import calibration_table, uniformity
-from gazefit.inference.loo import loo_table, pointwise_loo
 from gazefit.inference.predictive import compare_curve
 from gazefit.inference.priors import quantile
 from gazefit.inference.recovery import recovery_table
 from gazefit.inference.selection import UNDECIDED, detections, share, wins
 from gazefit.inference.sensitivity import information, power_sensitivity
-
-
-def normal_mean(y, draws=2000):
-    """Draws of the mean of unit normals under a flat prior, and observation × draw."""
-    mean = np.random.default_rng(0).normal(y.mean(), len(y) ** -0.5, draws)
-    return mean, stats.norm.logpdf(y[:, None], mean)
-
-
-def test_loo_matches_exact_refits_and_arviz():
-    y = np.random.default_rng(1).normal(size=25)
-    mean, log_lik = normal_mean(y)
-    found = pointwise_loo(log_lik.astype(np.float32))
-    exact = stats.norm.logpdf(y, (y.sum() - y) / 24, np.sqrt(1 + 1 / 24))
-    np.testing.assert_allclose(found["elpd"], exact, atol=0.03)
-
-    tree = from_dict({"posterior": {"m": mean[None]}, "log_likelihood": {"y": log_lik.T[None]}})
-    theirs = arviz_stats.loo(tree, pointwise=True, reff=1.0)
-    row = loo_table({"only": found}).iloc[0]
-    np.testing.assert_allclose(found["pareto_k"], theirs.pareto_k, atol=1e-3)
-    ours = row[["elpd_loo", "se", "p_loo"]].to_numpy(float)
-    np.testing.assert_allclose(ours, [theirs.elpd, theirs.se, theirs.p], rtol=1e-4)
-    assert row["reliable"]
-
-
-def test_loo_flags_an_outlier_and_a_rejected_draw_but_not_a_constant():
-    _, log_lik = normal_mean(np.array([0, 0.1, -0.1, 25]))
-    rejected = np.where(np.arange(2000) == 3, np.nan, log_lik[0])
-    found = pointwise_loo(np.vstack([log_lik[3], rejected, np.full(2000, -0.7)]))
-    assert found["trusted"].tolist() == [False, False, True]
-    assert found["elpd"][2] == pytest.approx(-0.7)
-    assert not loo_table({"m": found})["reliable"].item()
-
-
-def test_loo_differences_are_paired():
-    base = pointwise_loo(normal_mean(np.arange(8) / 4)[1])
-    table = loo_table({"worse": base.assign(elpd=base["elpd"] - 0.5), "better": base})
-    assert table["model"].tolist() == ["better", "worse"]
-    assert table["difference"].tolist() == pytest.approx([0, -4])
-    assert table["difference_se"].tolist() == pytest.approx([0, 0], abs=1e-9)
 
 
 def test_power_scaling_matches_arviz():
@@ -167,9 +127,3 @@ def test_differences_between_simulations_do_not_pass_for_recovered_units():
     assert abs(row["correlation"]) < 0.1
     assert row["bias"] == pytest.approx(np.mean(mean - true))
     assert row["coverage"] == pytest.approx(np.mean(np.abs(mean - true) <= 1))
-
-
-def test_loo_of_a_likelihood_that_rests_on_a_floor():
-    likelihood = np.concatenate([np.full(900, 0.5), np.linspace(0.51, 0.9, 100)])
-    (row,) = pointwise_loo(np.log(likelihood)[None]).itertuples()
-    assert row.trusted and row.elpd == pytest.approx(-np.log(np.mean(1 / likelihood)))

@@ -2,15 +2,7 @@
 
 import pytest
 
-from gazefit.bandit import plan
-from gazefit.bandit.check import study_trials
 from gazefit.bandit.checks import presentation
-from gazefit.bandit.checks.config import EVERY_RUN
-from gazefit.bandit.checks.jobs import assess, model
-from gazefit.bandit.checks.paths import check_file
-from gazefit.bandit.jobs import beliefs, fit
-from gazefit.bandit.paths import beliefs_file, trials_file
-from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.output.style import save_figures
@@ -21,30 +13,14 @@ GAZE = {
 }
 
 
-def checked(study, folder):
-    config, layout = study.config, Layout(folder)
-    write_pickle(study_trials(config), trials_file(layout))
-    for name, fitted in config.fitted.items():
-        job = plan.fit(study, layout, name)
-        if fitted.beliefs:
-            assert beliefs_file(layout, fitted.beliefs) in job.inputs
-            beliefs.infer(layout, plan.beliefs(study, layout, fitted.beliefs).spec, 1)
-        fit.fit(layout, job.spec, 1)
-        model.check(layout, {"model": name}, 1)
-    assess.assess(layout, {"check": EVERY_RUN, "models": list(config.fitted)}, 1)
-    return read_pickle(check_file(layout, EVERY_RUN))
-
-
-def test_the_true_model_passes_and_one_that_ignores_history_does_not(small, tmp_path):
+def test_the_true_model_passes_and_one_that_ignores_history_does_not(small, checked, tmp_path):
     define = {"Flat": {"extends": "Fixed", "parameters": {"option_bias": {"scale": "none"}}}}
     truth = {"WSLS": {"win_stay": {"group": 3}, "lose_shift": {"group": -1}}}
-    tables = checked(
-        small({"games": 2, "truth": truth}, models=["Flat", "WSLS"], define=define), tmp_path
-    )
+    tables = checked(small({"games": 2, "truth": truth}, models=["Flat", "WSLS"], define=define))
     agrees = tables["predictive"].set_index(["model", "statistic"])["agrees"]
     assert agrees["WSLS"].all() and not agrees["Flat", "switching"]
     best, other = tables["loo"].itertuples()
-    assert (best.model, best.held_out, best.observations) == ("WSLS", "trial", 360)
+    assert (best.model, best.held_out, best.observations) == ("WSLS", "participant", 6)
     assert -other.difference > 2 * other.difference_se
     assert "also puts WSLS first" in presentation.verdicts(tables)[1]
 
@@ -53,27 +29,27 @@ def test_the_true_model_passes_and_one_that_ignores_history_does_not(small, tmp_
     assert drawn == [block.name for block in blocks if hasattr(block, "name")]
 
 
-def test_the_gaze_floor_is_found_to_be_uninformed(small, tmp_path):
-    tables = checked(small({"truth": GAZE, "games": 2}, models=["Gaze"]), tmp_path)
+def test_the_gaze_floor_is_found_to_be_uninformed(small, checked):
+    tables = checked(small({"truth": GAZE, "games": 2}, models=["Gaze"]))
     rows = tables["prior_sensitivity"].query("level == 'location'").set_index("parameter")
     assert rows["diagnosis"]["gaze_floor"] == "not informed"
     assert rows["diagnosis"]["gaze_weight"] != "not informed"
     assert "Not informed by the data: gaze_floor (ε) in Gaze." in presentation.verdicts(tables)[-1]
 
 
-def test_an_unconverged_fit_is_not_checked(small, tmp_path):
+def test_an_unconverged_fit_is_not_checked(small, checked):
     study = small(models=["WSLS"], sampling={"chains": 2, "draws": 20, "retries": 0})
-    assert checked(study, tmp_path) == {}
+    assert checked(study) == {}
 
 
-def test_a_fixation_regression_inherits_the_failure_of_its_beliefs(small, tmp_path):
+def test_a_fixation_regression_inherits_the_failure_of_its_beliefs(small, checked, tmp_path):
     study = small(
         {"truth": GAZE},
         models=["Delta-SM", "Looks"],
         define={"Looks": {"extends": "RF-Val", "beliefs": "Delta-SM"}},
         sampling={"chains": 2, "draws": 20, "retries": 0},
     )
-    checked(study, tmp_path)
+    checked(study)
     problems = open_tree(Layout(tmp_path).fit("Looks")).attrs["problems"]
     assert "its beliefs come from Delta-SM, which did not converge" in problems
 

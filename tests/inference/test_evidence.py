@@ -1,6 +1,7 @@
 """Bridge sampling against evidences known in closed form."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import special, stats
 
@@ -8,6 +9,7 @@ from gazefit.config.base import Inference
 from gazefit.inference.bridge import bridge
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.evidence import estimate_evidence
+from gazefit.inference.loo import held_out
 from made_up import ENGINES, bound_to, random_trials
 from plain_loop import log_likelihood
 
@@ -51,6 +53,21 @@ def test_hierarchy_of_1002_dimensions():
     evidence = estimate_evidence(*case.draws(np.random.default_rng(1)), case.terms, 2)
     assert evidence.reliable and evidence.mcse < 0.3
     assert evidence.log_evidence == pytest.approx(case.log_evidence, abs=3.5 * evidence.mcse)
+
+
+def test_held_out_units_against_the_closed_form():
+    case = NormalHierarchy(20)
+    evidence = estimate_evidence(*case.draws(np.random.default_rng(1)), case.terms, 2)
+    found = held_out(evidence.by_unit, pd.DataFrame({"participant": range(20), "game": ""}))
+
+    def predicted(given, count):
+        precision = 1 + count / 1.25
+        return stats.norm.logpdf(case.y, given / 1.25 / precision, (1.25 + 1 / precision) ** 0.5)
+
+    exact = predicted(case.y.sum(0) - case.y, 19).sum(1)
+    np.testing.assert_allclose(found["elpd"], exact, atol=0.06)
+    in_sample = predicted(case.y.sum(0), 20).sum()
+    assert found["p_loo"].sum() == pytest.approx(in_sample - exact.sum(), abs=0.2)
 
 
 def test_a_bounded_density_gives_rejected_draws_no_weight():

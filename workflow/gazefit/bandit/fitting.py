@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from gazefit.bandit.models.own_program import dropped_constants, label_own, own_
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Program
+from gazefit.inference.bridge import ESTIMATES, FIGURES
 from gazefit.inference.evidence import flat_evidence
 from gazefit.inference.fit import fit_program
 from gazefit.inference.store import fit_tree, stored_config
@@ -59,7 +60,12 @@ def fit_model(
         log.warning("No evidence. %s", tree.attrs["no_evidence"])
     else:
         evidence = estimate()
-        tree.attrs.update(asdict(evidence).items())
+        tree.attrs |= {name: getattr(evidence, name) for name in FIGURES}
+        if evidence.by_unit is not None and evidence.by_unit.size:
+            tree["unit_likelihood"] = xr.Dataset(
+                {"log_likelihood": (("estimate", "sample", "unit"), evidence.by_unit.astype("f4"))},
+                {"estimate": list(ESTIMATES)},
+            )
         log.info("Log evidence %.2f ± %.2f.", evidence.log_evidence, evidence.mcse)
     return tree
 

@@ -1,6 +1,6 @@
 """The bridge sampling estimator (Meng and Wong 1996), from log ratios of density to proposal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from arviz_stats.base import array_stats
@@ -10,6 +10,9 @@ from scipy.special import expit
 
 MAX_ERROR = 1.0
 MIN_SHARED_DRAWS = 25
+FIGURES = ("log_evidence", "mcse", "overlap", "shared_draws")  # a stored fit's attributes
+ESTIMATES = ("for_weights", "for_means")
+"""Of a unit's likelihood: the first one's inverse is unbiased, and the second one itself is."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Evidence:
     """From 0 for a proposal that misses the posterior to 1 for one that equals it."""
     shared_draws: float
     """How many draws fall where the two overlap. With few, the error is itself in doubt."""
+    by_unit: NDArray[np.float64] | None = field(default=None, compare=False, repr=False)
+    """Log p(a unit's data | group parameters), as `ESTIMATES` × posterior draw × unit."""
 
     @property
     def reliable(self) -> bool:

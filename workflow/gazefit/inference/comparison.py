@@ -1,14 +1,13 @@
 """Posterior model probabilities, from stored fits of the very same observations."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from gazefit.inference.bridge import MAX_ERROR, Evidence
+from gazefit.inference.bridge import FIGURES, MAX_ERROR, Evidence
 
 UNRELIABLE = f"Unreliable: too little overlap with the proposal, or an error over {MAX_ERROR:g}."
 
@@ -33,7 +32,7 @@ def _row(attributes: Mapping[str, Any]) -> dict[str, Any]:
     if "no_evidence" in attributes:
         evidence, note = Evidence(np.nan, np.nan, np.nan, 0), attributes["no_evidence"]
     else:
-        evidence = Evidence(*(float(attributes[field.name]) for field in fields(Evidence)))
+        evidence = Evidence(**{name: attributes[name] for name in FIGURES})
         note = "" if evidence.reliable else UNRELIABLE
     return {
         "model": attributes["model"],

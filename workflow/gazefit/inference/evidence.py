@@ -4,12 +4,13 @@ The proposal is a dense normal over the group parameters and, given them, a smal
 each unit. With many units even small misfits add up until nothing overlaps. So each unit is
 integrated out by importance sampling over several *particles*. A posterior draw, joined by fresh
 particles, is an exact draw from that extended target, whose evidence is the model's own.
+The same integrals are what holding out a participant needs, so they are kept.
 """
 
 import logging
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
@@ -82,18 +83,20 @@ def estimate_evidence(group: Array, units: Array, terms: Terms, seed: int) -> Ev
         return Evidence(np.nan, np.inf, 0.0, 0.0)
 
     def estimate(particles: int, count: int) -> Evidence:
-        posterior, proposed = [], []
+        posterior, proposed, by_unit = [], [], []
         for index, fold in enumerate(folds):
             proposal = proposals[index - 1]
             per_chain = min(len(fold), math.ceil(count / FOLDS / len(group)))
             kept = fold[np.linspace(0, len(fold) - 1, per_chain).astype(int)]
-            own = _log_ratios(
+            own, integrals = _log_ratios(
                 proposal, _flat(group[:, kept]), _flat(units[:, kept]), particles, terms, rng
             )
             posterior.append(own.reshape(len(group), -1))
+            by_unit.append(integrals)
             fresh = proposal.group.rvs(math.ceil(count / FOLDS), rng).reshape(-1, group.shape[-1])
-            proposed.append(_log_ratios(proposal, fresh, None, particles, terms, rng))
-        return bridge(np.hstack(posterior), np.concatenate(proposed))
+            proposed.append(_log_ratios(proposal, fresh, None, particles, terms, rng)[0])
+        found = bridge(np.hstack(posterior), np.concatenate(proposed))
+        return replace(found, by_unit=np.concatenate(by_unit, axis=1))
 
     particles = _particles_needed(proposals[0], group[:, folds[1]], units[:, folds[1]], terms)
     count = max(USUAL_EVALUATIONS // (2 * particles), FEWEST_DRAWS)
@@ -130,17 +133,24 @@ def _log_ratios(
     particles: int,
     terms: Terms,
     rng: np.random.Generator,
-) -> Array:
-    """Log of density over proposal. `own` are a posterior draw's units: its first particle."""
+) -> tuple[Array, Array]:
+    """Log of density over proposal, and each unit's integral with and without its first particle.
+
+    `own` are a posterior draw's units: its first particle.
+    """
     means = proposal.unit_means(group)
-    total = np.full(means.shape[:2], -np.inf)
-    for particle in range(particles):
-        units = own if particle == 0 and own is not None else proposal.draw_units(means, rng)
+
+    def weighed(units: Array) -> tuple[Array, Array]:
         group_term, unit_terms = terms(group, units)
-        if particle == 0:
-            ratio = group_term - proposal.group.logpdf(group)
-        total = np.logaddexp(total, unit_terms - proposal.unit_log_density(units, means))
-    return ratio + (total - np.log(particles)).sum(1)
+        return group_term, unit_terms - proposal.unit_log_density(units, means)
+
+    group_term, first = weighed(proposal.draw_units(means, rng) if own is None else own)
+    rest = np.full(first.shape, -np.inf)
+    for _ in range(particles - 1):
+        rest = np.logaddexp(rest, weighed(proposal.draw_units(means, rng))[1])
+    whole = np.logaddexp(first, rest) - np.log(particles)
+    fresh = rest - np.log(particles - 1) if particles > 1 else whole
+    return group_term - proposal.group.logpdf(group) + whole.sum(1), np.stack([whole, fresh])
 
 
 def flat_evidence(density: Density, points: Array, seed: int) -> Evidence:

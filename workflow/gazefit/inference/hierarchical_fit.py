@@ -10,7 +10,7 @@ from gazefit.config.base import Inference
 from gazefit.engine.program import Array, Density, Program, StanData
 from gazefit.inference.bridge import Evidence
 from gazefit.inference.coordinates import PILOTS, Tuner, plain_coordinates, plain_points
-from gazefit.inference.evidence import estimate_evidence, flat_evidence
+from gazefit.inference.evidence import estimate_evidence
 from gazefit.inference.fit import Fit, fit_program
 from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.posterior import label_posterior
@@ -56,8 +56,6 @@ class HierarchicalModel:
 
     def evidence(self, fit: Fit, seed: int) -> Evidence:
         points, size = fit.draws.points, len(self.hierarchy.priors)
-        if not self.hierarchy.varying:
-            return flat_evidence(self.program.bind(fit.data), points, seed)
         density = self.program.bind({**fit.data, "detail": BY_UNIT})
 
         def terms(group: Array, units: Array) -> tuple[Array, Array]:
@@ -66,7 +64,7 @@ class HierarchicalModel:
             by_unit = found["unit_log_prior"] + found["unit_log_lik"]
             return _zero_if_rejected(found["group_log_prior"]), _zero_if_rejected(by_unit)
 
-        units = points[..., size:].reshape(*points.shape[:2], len(self.hierarchy.varying), -1)
+        units = points[..., size:].reshape(*points.shape[:2], -1, len(self.hierarchy.units))
         return estimate_evidence(points[..., :size], units.swapaxes(2, 3), terms, seed)
 
     def generate(self, name: str, detail: int, group: Array, z: Array) -> Iterator[Array]:

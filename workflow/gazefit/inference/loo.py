@@ -1,68 +1,76 @@
-"""Leave-one-out cross-validation by Pareto-smoothed importance sampling (Vehtari et al. 2017)."""
-
-from collections.abc import Mapping
+"""Holding out one participant at a time, by Pareto-smoothed importance sampling (Vehtari et al.
+2017) over the group parameters. The participant's own parameters are integrated out."""
 
 import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
 from numpy.typing import NDArray
+from scipy.special import logsumexp
 
-CONSTANT = 1e-3  # a log likelihood that varies less than this over draws needs no weights
-
-
-def pointwise_loo(log_lik: NDArray[np.floating]) -> pd.DataFrame:
-    """By observation, from observation × draw. The draws must be thinned to near independence."""
-    found = np.zeros((len(log_lik), 3))
-    for index, row in enumerate(log_lik):
-        draws = row.astype(float)
-        if not np.isfinite(draws).all():
-            found[index] = np.nan
-        elif np.ptp(draws) < CONSTANT:  # such as a first trial, or one option on offer
-            found[index, 0] = draws.mean()
-        else:
-            log_weight, k = _smoothed_weights(draws)
-            weight, top = np.exp(log_weight), draws.max()
-            likelihood = np.exp(draws - top)
-            elpd = np.logaddexp.reduce(log_weight + draws) - np.log(weight.sum())
-            found[index] = elpd, k, top + np.log(likelihood.mean()) - elpd
-    table = pd.DataFrame(found, columns=["elpd", "pareto_k", "p_loo"])
-    return table.assign(trusted=table["pareto_k"] <= largest_k(log_lik.shape[1]))
+TAIL, CONSTANT = 0.02, 1e-9  # the largest weights count as equal if this share is this close
 
 
-def _smoothed_weights(log_lik: NDArray[np.float64]) -> tuple[NDArray[np.float64], float]:
-    """Log weights and Pareto k. ArviZ refuses a tail of equal weights, which needs no smoothing."""
-    try:
-        return array_stats.psislw(log_lik)
-    except ValueError as error:
-        if "tail values are the same" not in str(error):
-            raise
-        return log_lik.min() - log_lik, 0.0
+def held_out(by_unit: NDArray[np.float64] | None, units: pd.DataFrame) -> pd.DataFrame:
+    """Each participant's log evidence given the others', as `elpd`, from `Evidence.by_unit`.
+
+    `units` has the `participant` and `game` of those with data, indexed by their position. A lone
+    participant's games are held out instead, if they are the units. A lone unit has no estimate.
+    """
+    if units["participant"].nunique() > 1:
+        units = units.assign(game="")
+    rows = []
+    for labels, own in units.groupby(["participant", "game"], sort=False):
+        if by_unit is None or len(units) == 1:
+            rows.append((*labels, np.nan, np.nan, np.nan, False))
+            continue
+        for_weights, for_means = by_unit[..., own.index].sum(-1, dtype=float)
+        elpd, k = _smoothed(for_weights)
+        p_loo = logsumexp(for_means, b=1 / len(for_means)) - elpd
+        rows.append((*labels, elpd, k, p_loo, k <= largest_k(len(for_weights))))
+    columns = ["participant", "game", "elpd", "pareto_k", "p_loo", "reliable"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _smoothed(log_lik: NDArray[np.float64]) -> tuple[float, float]:
+    """The estimate and its Pareto k. ArviZ refuses a tail of equal weights, which needs none."""
+    if not np.isfinite(log_lik).all():
+        return np.nan, np.nan
+    if np.quantile(log_lik, TAIL) - log_lik.min() < CONSTANT:
+        return -logsumexp(-log_lik, b=1 / len(log_lik)), 0.0
+    elpd, k, _ = array_stats.loo(log_lik[None])
+    return float(elpd), float(k)
 
 
 def largest_k(draws: int) -> float:
-    """Above this Pareto k, an observation's estimate is not to be trusted."""
+    """Above this Pareto k, an estimate is not to be trusted."""
     return min(1 - 1 / np.log10(draws), 0.7)
 
 
-def loo_table(pointwise: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """Models of the very same observations, best first, with each one's paired difference from
-    the best. A model is reliable if every one of its observations is trusted."""
+def paired_totals(scores: pd.DataFrame) -> pd.DataFrame:
+    """From participant × model: each model's `elpd` and its paired difference from the best, with
+    standard errors over participants. The best is first, and any with a missing score are last."""
+    totals = scores.sum(skipna=False).sort_values(ascending=False, kind="stable")
+    gaps = scores.sub(scores[totals.index[0]], axis=0)
+    root = np.sqrt(len(scores))
+    columns = {
+        "elpd": totals,
+        "se": scores.std(skipna=False) * root,
+        "difference": gaps.sum(skipna=False),
+        "difference_se": gaps.std(skipna=False) * root,
+    }
+    return pd.DataFrame(columns).loc[totals.index].rename_axis("model")
 
-    def total(values: pd.Series) -> tuple[float, float]:
-        return values.sum(skipna=False), values.std() * np.sqrt(len(values))
 
-    sums = pd.Series({name: total(rows["elpd"])[0] for name, rows in pointwise.items()})
-    order = sums.sort_values(ascending=False, kind="stable").index
-    rows = []
-    for name in order:
-        points = pointwise[name]
-        elpd, se = total(points["elpd"])
-        difference, difference_se = total(points["elpd"] - pointwise[order[0]]["elpd"])
-        rows.append(
-            {"model": name, "observations": len(points), "elpd_loo": elpd, "se": se}
-            | {"difference": difference, "difference_se": difference_se}
-            | {"p_loo": points["p_loo"].sum(), "max_pareto_k": points["pareto_k"].max()}
-            | {"high_pareto_k": int((~points["trusted"]).sum())}
-            | {"reliable": bool(points["trusted"].all())}
-        )
-    return pd.DataFrame(rows)
+def loo_table(pointwise: pd.DataFrame, models: list[str]) -> pd.DataFrame:
+    """From `held_out`'s rows for each `model` of the very same observations. One of `models`
+    without rows has no numbers. A model is reliable if each of its estimates is."""
+    scores = pointwise.pivot(index=["participant", "game"], columns="model", values="elpd")
+    table = paired_totals(scores.reindex(columns=models)).rename(columns={"elpd": "elpd_loo"})
+    table.insert(0, "held_out", "game" if pointwise["game"].nunique() > 1 else "participant")
+    table.insert(1, "observations", len(scores))
+    by_model = pointwise.assign(high=~pointwise["reliable"]).dropna(subset="elpd").groupby("model")
+    table["p_loo"] = by_model["p_loo"].sum()
+    table["max_pareto_k"] = by_model["pareto_k"].max()
+    table["high_pareto_k"] = by_model["high"].sum().reindex(table.index, fill_value=0)
+    table["reliable"] = table["elpd_loo"].notna() & (table["high_pareto_k"] == 0)
+    return table.reset_index()

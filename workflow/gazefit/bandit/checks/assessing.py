@@ -9,8 +9,10 @@ from gazefit.inference.calibration import calibration_table, rank_curves
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.loo import loo_table
 from gazefit.inference.posterior import LABELS
+from gazefit.inference.prevalence import participants_table, prevalence_table
 from gazefit.inference.recovery import recovery_table
 from gazefit.inference.selection import detections, wins
+from gazefit.seeds import derive_seed
 
 Tables = dict[str, pd.DataFrame]
 FIT_COLUMNS = ["simulation", "model", "converged", "log_evidence", "mcse", "reliable", "note"]
@@ -34,15 +36,39 @@ def _of(parts: Tables, name: str, model: str, columns: list[str]) -> pd.DataFram
     return rows[rows["model"] == model].reset_index(drop=True)
 
 
-def every_run(parts: Tables) -> Tables:
+def every_run(parts: Tables, comparisons: Mapping[str, list[str]], seed: int) -> Tables:
+    """`comparisons` names the models of each, every family among them."""
     if not parts:
         return {}
-    pointwise, evidence = parts.pop("pointwise"), parts.pop("evidence").set_index("model")
-    loo = _each(pointwise, "family", lambda _, rows: loo_table(dict([*rows.groupby("model")])))
-    loo.insert(2, "held_out", "trial")
-    loo["log_evidence"] = loo["model"].map(evidence["log_evidence"].where(evidence["reliable"]))
+    evidence = parts.pop("evidence")
+    ranked = evidence[evidence["reliable"]].set_index("model")["log_evidence"]
+    pointwise = parts["loo_pointwise"]
+    loo = _each(pointwise, "family", lambda family, rows: loo_table(rows, comparisons[family]))
+    loo["log_evidence"] = loo["model"].map(ranked)
     best = loo.groupby("family")["log_evidence"].transform("max")
-    return parts | {"loo": loo.assign(evidence_difference=loo["log_evidence"] - best)}
+    loo["evidence_difference"] = loo["log_evidence"] - best
+    usable = pointwise[pointwise["model"].isin(ranked.index)]
+    people = (_who_uses_which(name, usable, models, seed) for name, models in comparisons.items())
+    return parts | {"loo": loo} | joined(people)
+
+
+def _who_uses_which(
+    comparison: str, pointwise: pd.DataFrame, models: list[str], seed: int
+) -> Tables:
+    rows = pointwise[pointwise["model"].isin(models)]
+    if rows["participant"].nunique() < 2:
+        return {}
+    evidence = rows.pivot(index="participant", columns="model", values="elpd")
+    evidence = evidence.loc[rows["participant"].unique(), rows["model"].unique()].dropna(axis=1)
+    if len(evidence.columns) < 2:
+        return {}
+    tables = {
+        "participants": participants_table(evidence),
+        "prevalence": prevalence_table(evidence, derive_seed(seed, "prevalence", comparison)),
+    }
+    for table in tables.values():
+        table.insert(0, "comparison", comparison)
+    return tables
 
 
 def parameter_recovery(parts: Tables, spec: dict) -> Tables:

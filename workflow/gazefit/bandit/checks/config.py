@@ -63,7 +63,7 @@ class PriorWidth(Section):
 
 
 class Checks(Section):
-    """Checks on request. Predictive checks, PSIS-LOO and power-scaling need no entry."""
+    """Checks on request. Predictive checks, cross-validation and power-scaling need no entry."""
 
     parameter_recovery: ParameterRecovery | None = None
     """Correlation, bias and interval coverage."""

@@ -7,8 +7,8 @@ import xarray as xr
 from gazefit.bandit.checks.behaviour import curves
 from gazefit.bandit.models.bound import Bound
 from gazefit.bandit.models.simulation import simulate
-from gazefit.inference.hierarchical_fit import BY_OBSERVATION
-from gazefit.inference.loo import pointwise_loo
+from gazefit.inference.hierarchical_fit import BY_UNIT
+from gazefit.inference.loo import held_out
 from gazefit.inference.posterior import group_draws, stored_draws
 from gazefit.inference.predictive import MISFIT_BELOW, compare_curve
 from gazefit.inference.sensitivity import sensitivity_table
@@ -18,20 +18,17 @@ REPLICATES = 200
 LIKELIHOOD_DRAWS = 1000
 
 
-def check_fit(bound: Bound, posterior: xr.Dataset) -> dict[str, pd.DataFrame]:
+def check_fit(bound: Bound, fit: xr.DataTree) -> dict[str, pd.DataFrame]:
     """This model's rows of each table, by the table's name. The fit must have converged."""
-    hierarchy = bound.stan.hierarchy
+    hierarchy, posterior = bound.stan.hierarchy, fit["posterior"].to_dataset()
     tables = _predictive(bound, posterior)
+    with_data = np.unique(hierarchy.cell_unit[bound.cell[bound.scored]])
+    by_unit = fit["unit_likelihood/log_likelihood"].values if "unit_likelihood" in fit else None
+    tables["loo_pointwise"] = held_out(by_unit, hierarchy.units.iloc[with_data])
     group, z = stored_draws(hierarchy, posterior, LIKELIHOOD_DRAWS)
-    log_lik, total, done = np.empty((len(bound.scored), len(group)), np.float32), [], 0
-    for chunk in bound.stan.generate("log_lik", BY_OBSERVATION, group, z):
-        log_lik[:, done : done + len(chunk)] = chunk.T
-        total.append(chunk.sum(1))
-        done += len(chunk)
-    # In the order of the trials, so that models can be paired.
-    tables["pointwise"] = pointwise_loo(log_lik).set_axis(bound.scored).sort_index()
+    log_lik = np.vstack([*bound.stan.generate("unit_log_lik", BY_UNIT, group, z)]).sum(1)
     every = np.vstack([*group_draws(posterior)])
-    sensitivity = sensitivity_table(hierarchy, every, group, np.concatenate(total))
+    sensitivity = sensitivity_table(hierarchy, every, group, log_lik)
     symbols = {p.name: p.symbol for p in hierarchy.parameters}
     sensitivity.insert(1, "symbol", sensitivity["parameter"].map(symbols))
     tables["prior_sensitivity"] = sensitivity

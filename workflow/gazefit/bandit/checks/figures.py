@@ -7,14 +7,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gazefit.bandit.checks.wording import STATISTICS, Tables
+from gazefit.bandit.checks.wording import STATISTICS, Tables, unreliable_participants
 from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.inference.selection import UNDECIDED
 from gazefit.inference.sensitivity import LEAST_INFORMATION, NOT_INFORMED, SENSITIVE
-from gazefit.output.panels import DOTTED, label_rows, line_with_band
+from gazefit.output.panels import DOTTED, intervals, label_rows, line_with_band
 from gazefit.output.style import BLUE, FULL_WIDTH, INK, VERMILION, colour, new_figure
 
 MODELS_SHOWN = 3  # in each panel of the predictive checks
+MOST_NAMES = 50  # of participants along an axis
 MOST_POINTS = 1500  # in each scatter plot
 
 
@@ -27,11 +28,11 @@ def _grid(count: int, columns: int, height: float) -> tuple[Figure, Iterator[Axe
 def predictive(tables: Tables) -> Figure:
     families = list(tables["predictive_curves"].groupby("family", sort=False))
     figure = new_figure(2.1 * len(families))
-    for part, (family, rows) in zip(
+    for part, (_, rows) in zip(
         figure.subfigures(len(families), squeeze=False).flat, families, strict=True
     ):
         order = tables["loo"].sort_values("log_evidence", ascending=False, kind="stable")
-        ranked = list(order["model"][order["family"] == family])
+        ranked = list(order["model"][order["model"].isin(rows["model"])])
         shown = dict.fromkeys([*ranked[: MODELS_SHOWN - 1], ranked[-1]])
         curves = list(rows.groupby("statistic", sort=False))
         panels = part.subplots(1, len(curves), squeeze=False)[0]
@@ -48,20 +49,48 @@ def predictive(tables: Tables) -> Figure:
 
 
 def loo(tables: Tables) -> Figure:
-    families = list(tables["loo"].groupby("family", sort=False))
+    families = list(tables["loo"].dropna(subset="elpd_loo").groupby("family", sort=False))
     heights = [0.75 + 0.16 * len(rows) for _, rows in families]
     figure = new_figure(sum(heights) + 0.3, 5.5)
     panels = figure.subplots(len(families), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (family, rows) in zip(panels, families, strict=True):
         y = np.arange(len(rows))
-        axes.errorbar(rows["difference"], y, xerr=rows["difference_se"], fmt="o", label="PSIS-LOO")
-        axes.plot(rows["evidence_difference"], y, "x", color=VERMILION, label="log evidence")
+        axes.errorbar(rows["difference"], y, xerr=rows["difference_se"], fmt="o", label="held out")
+        axes.plot(rows["evidence_difference"], y + 0.3, "x", color=VERMILION, label="log evidence")
         marks = np.where(rows["reliable"], "", " *")
         label_rows(axes, list(rows["model"] + marks))
         axes.axvline(0, **DOTTED)
         axes.set_title(OBSERVATIONS[str(family)].capitalize())
     panels[-1].set_xlabel("Difference from the best model")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
+    return figure
+
+
+def prevalence(tables: Tables) -> Figure:
+    comparisons = list(tables["prevalence"].groupby("comparison", sort=False))
+    heights = [0.95 + 0.18 * len(rows) for _, rows in comparisons]
+    figure = new_figure(sum(heights) + 0.2)
+    grid = figure.subplots(
+        len(heights), 2, squeeze=False, sharey="row", height_ratios=heights, width_ratios=[1, 3]
+    )
+    for (left, right), (name, rows) in zip(grid, comparisons, strict=True):
+        models = list(rows["model"])
+        people = tables["participants"].query("comparison == @name")
+        chance = people.pivot(index="participant", columns="model", values="probability")[models]
+        chance = chance.iloc[np.lexsort([-chance.max(axis=1), chance.to_numpy().argmax(1)])]
+        image = right.imshow(
+            chance.T, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="nearest"
+        )
+        doubtful = unreliable_participants(tables, models)
+        names = [f"{who} *" if who in doubtful else who for who in chance.index]
+        names = names if len(names) <= MOST_NAMES else []
+        right.set_xticks(range(len(names)), names, rotation=90, fontsize=6)
+        right.tick_params(length=0)
+        right.set_xlabel("Participants")
+        intervals(left, rows.rename(columns={"share": "mean"}), models, 1 / len(models))
+        left.set(xlim=(0, 1), xlabel="Share of people")
+        left.set_title(OBSERVATIONS.get(str(name), str(name)).capitalize())
+    figure.colorbar(image, ax=grid[0, 1], label="Probability", aspect=10)
     return figure
 
 

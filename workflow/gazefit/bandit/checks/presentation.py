@@ -58,15 +58,30 @@ CHECKS = [
         "Cross-validation",
         say.loo,
         figures.loo,
-        "PSIS-LOO, with one standard error of the paired difference, beside the log evidence. "
-        "A star marks a model with a high Pareto k in some trials.",
-        "PSIS-LOO beside the evidence. A high Pareto k makes a trial's estimate unreliable.",
-        "The held-out unit is one trial's choice or gaze, predicted from all other trials, later "
-        "ones of the same participant included. A held-out choice and its reward still enter the "
-        "beliefs on later trials. So this measures prediction one step ahead for known "
-        "participants, not for new games or people, and it is kinder to flexible models than the "
-        f"evidence is. Standard errors treat trials as independent. {LEFT_OUT}",
+        "Prediction of held-out participants, with one standard error of the paired difference, "
+        "beside the log evidence. A star marks a model with an unreliable estimate for someone.",
+        "Cross-validation beside the evidence. A high Pareto k makes an estimate unreliable.",
+        "Each participant's data are predicted from everyone else's, with that person's own "
+        "parameters unknown, by Pareto-smoothed importance sampling. Standard errors are over "
+        "participants. With one participant whose games have their own parameters, games are held "
+        f"out instead. {LEFT_OUT}",
         hidden=["family", "held_out", "observations", "se", "log_evidence"],
+    ),
+    Check(
+        "prevalence",
+        "Who uses which model",
+        say.prevalence,
+        figures.prevalence,
+        "Left: each model's share of the population, with its 95% HDI; the dotted line is equal "
+        "shares. Right: each participant's probability of each model, under equal prior odds. A "
+        "star marks someone with an unreliable estimate.",
+        "Shares of the population. The protected exceedance is the probability that a model is "
+        "the commonest, allowing for the chance that all are equally common.",
+        "Each participant's evidence is the probability of their data, given a group fitted to "
+        "everyone else as if all used that model. Random-effects selection (Stephan et al. 2009; "
+        "Rigoux et al. 2014) turns these into shares. A model that contains another can describe "
+        "that one's users too, so it tends to take part of their share. Only ranked models take "
+        "part, without your own Stan programs.",
     ),
     Check(
         "prior_sensitivity",
@@ -147,8 +162,11 @@ def _made(tables: Tables) -> list[Check]:
 
 
 def _has_figure(check: Check, tables: Tables) -> bool:
-    """Recovery and calibration have nothing to draw if all their fits failed."""
+    """Recovery and calibration have nothing to draw if all their fits failed, nor has
+    cross-validation with one participant."""
     rows = tables[check.name]
+    if "elpd_loo" in rows:
+        return bool(rows["elpd_loo"].notna().any())
     return "failed_fits" not in rows or bool((rows["parameter"] != "").any())
 
 

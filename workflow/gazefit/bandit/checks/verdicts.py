@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import pandas as pd
+from scipy.special import stdtrit
 
-from gazefit.bandit.checks.wording import STATISTICS, Tables, quantity
+from gazefit.bandit.checks.wording import STATISTICS, Tables, quantity, unreliable_participants
 from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.inference.calibration import FAILED, PASSED
 from gazefit.inference.selection import UNDECIDED
@@ -14,6 +15,7 @@ from gazefit.wording import counted, listing
 WELL_RECOVERED = 0.7  # correlation
 LOW_COVERAGE = 0.85
 OFTEN = 0.8  # share of simulations
+COMMONEST = 0.95  # protected exceedance probability
 ALL = 1000  # items of a listing that must be complete
 
 
@@ -30,24 +32,62 @@ def predictive(tables: Tables) -> Iterator[str]:
         yield f"Predictive checks of the model with the highest evidence: {'; '.join(parts)}."
 
 
+def _clearly_behind(rows: pd.DataFrame, count: int) -> pd.Series:
+    """Whether the 95% interval of a paired difference over `count` participants excludes zero."""
+    return -rows["difference"] > stdtrit(count - 1, 0.975) * rows["difference_se"]
+
+
 def loo(tables: Tables) -> Iterator[str]:
-    parts = []
-    for family, rows in tables["loo"].groupby("family", sort=False):
+    table, parts = tables["loo"], []
+    contested = table[table.duplicated("family", keep=False)]
+    if len(contested) and (contested["observations"] < 2).all():
+        yield "There is no cross-validation: it needs two or more participants."
+        return
+    scored = contested.dropna(subset="elpd_loo")
+    for family, rows in scored.groupby("family", sort=False):
         first, favoured = rows.iloc[0], rows.query("evidence_difference == 0")
         if len(rows) < 2 or favoured.empty:
             continue
         other = favoured.iloc[0]
+        close = list(rows["model"][~_clearly_behind(rows, first["observations"])])[1:]
         if other["model"] == first["model"]:
             result = f"also puts {first['model']} first"
-        elif -other["difference"] < 2 * other["difference_se"]:
+            result += f", though not clearly ahead of {listing(close, 3)}" if close else ""
+            other = rows.iloc[1]
+        elif other["model"] in close:
             result = f"does not separate {other['model']} from {first['model']}"
         else:
             result = f"prefers {first['model']}, where the evidence prefers {other['model']}"
         if high := max(first["high_pareto_k"], other["high_pareto_k"]):
-            result += f", but its estimate is unreliable for {counted(high, 'trial')}"
+            result += f" (its estimate is unreliable for {counted(high, first['held_out'])})"
         parts.append(f"for {OBSERVATIONS[str(family)]} it {result}")
     if parts:
-        yield f"Cross-validation beside the evidence: {'; '.join(parts)}."
+        unit = scored["held_out"].iloc[0]
+        yield f"Cross-validation that holds out each {unit}: {'; '.join(parts)}."
+    if len(left_out := contested["model"][contested["elpd_loo"].isna()]):
+        yield f"Left out of cross-validation: {listing(left_out, ALL)}."
+
+
+def prevalence(tables: Tables) -> Iterator[str]:
+    """Of the families."""
+    parts = []
+    for family, rows in tables["prevalence"].groupby("comparison", sort=False):
+        if family not in OBSERVATIONS:
+            continue
+        first = rows.iloc[0]
+        share = f"{first['share']:.0%} of people (95% HDI {first['hdi_low']:.0%} to "
+        share += f"{first['hdi_high']:.0%})"
+        result = f"no model is clearly the commonest, and {first['model']} best describes {share}"
+        if first["protected_exceedance"] >= COMMONEST:
+            result = f"{first['model']} is the commonest model, and best describes {share}"
+        everyone = tables["loo"].query("family == @family")["model"]
+        if len(absent := everyone[~everyone.isin(rows["model"])]):
+            result += f", leaving out {listing(absent)}"
+        if doubtful := len(unreliable_participants(tables, rows["model"])):
+            result += f", with unreliable estimates for {counted(doubtful, 'participant')}"
+        parts.append(f"for {OBSERVATIONS[str(family)]}, {result}")
+    if parts:
+        yield f"Person by person: {'; '.join(parts)}."
 
 
 def _named(rows: pd.DataFrame, everywhere: pd.DataFrame) -> str:

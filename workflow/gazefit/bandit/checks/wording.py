@@ -1,6 +1,6 @@
 """The names that figures and sentences give to what the checks measure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -32,3 +32,9 @@ def quantity(parameter: str, level: str, term: str = "") -> str:
 
 def present(tables: Tables, name: str) -> bool:
     return name in tables and not tables[name].empty
+
+
+def unreliable_participants(tables: Tables, models: Iterable[str]) -> set[str]:
+    """Those with a high Pareto k under any of these models."""
+    rows = tables["loo_pointwise"]
+    return set(rows["participant"][rows["model"].isin(models) & ~rows["reliable"]])

@@ -14,6 +14,6 @@ def check(layout: Layout, spec: dict, threads: int) -> None:
     fit, tables = open_tree(layout.fit(spec["model"])), {}
     if fit.attrs["converged"]:
         bound = bind_stored(layout, *stored_model(fit))
-        tables = check_fit(bound, fit["posterior"].to_dataset())
+        tables = check_fit(bound, fit)
         tables["evidence"] = evidence_table(bound.model.family, [fit.attrs])
     write_pickle(tables, model_file(layout, spec["model"]))

@@ -1,0 +1,84 @@
+"""Held-out participants and who uses which model, on real fits of simulated people."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import logsumexp
+
+import gazefit
+from gazefit.bandit.checks import presentation
+from small_study import write_study
+
+STAY = {"choice": ["perseveration"]}
+SETTINGS = {"options": [0, 1, 2], "engine": "stanli", "sampling": {"chains": 2}}
+
+
+def person(name, trials, rng, stay=0.0, bias=(0, 0, 0), game=1):
+    """Choices by a softmax of a bias for each option and for the last one, apart from gazefit."""
+    choices = [-1]
+    for _ in range(trials):
+        logit = np.add(bias, stay * (np.arange(3) == choices[-1]))
+        choices.append(np.argmax(logit + rng.gumbel(size=3)))
+    columns = {"participant": name, "game": game, "trial": range(trials), "choice": choices[1:]}
+    return pd.DataFrame(columns | {"reward": rng.normal(size=trials)})
+
+
+def study_of(folder, table, define, **changes):
+    data = {"path": "trials.csv", "columns": {key: key for key in table}, "decimal": "."}
+    keys = SETTINGS | {"data": data, "define": define, "models": list(define)} | changes
+    return gazefit.load(write_study(folder, table, **keys))
+
+
+def stay_log_likelihood(game, stay):
+    repeats = (np.diff(game["choice"]) == 0).sum()
+    return repeats * stay - (len(game) - 1) * np.log(2 + np.exp(stay)) - np.log(3)
+
+
+@pytest.mark.parametrize(
+    ("scale", "unit"),
+    [("half_normal(1)", "participant"), ("half_normal(1)", "game"), ("none", "participant")],
+)
+def test_held_out_participants_agree_with_real_refits(scale, unit, checked, tmp_path):
+    rng, define = np.random.default_rng(0), {"Stay": STAY | {"parameters": {}}}
+    define["Stay"]["parameters"]["perseveration"] = {"scale": scale}
+    table = pd.concat(
+        person(name, 15, rng, stay, game=game)
+        for name, stay in zip("abcdefgh", np.linspace(0, 2, 8), strict=True)
+        for game in (1, 2)
+    )
+    tables = checked(study_of(tmp_path, table, define, unit=unit).file)
+    found = tables["loo_pointwise"].set_index("participant")
+    assert tables["loo"][["held_out", "observations"]].to_numpy().tolist() == [["participant", 8]]
+
+    nodes, weights = np.polynomial.hermite_e.hermegauss(41)
+    for name in "ah":
+        others = study_of(tmp_path / name, table.query("participant != @name"), define, unit=unit)
+        posterior = gazefit.fit(others, "Stay")["posterior"]
+        location = posterior["location"].to_numpy().reshape(-1, 1)
+        spread = 0 if scale == "none" else posterior["scale"].to_numpy().reshape(-1, 1)
+        games = table.query("participant == @name").groupby("game")
+        by_game = np.array([stay_log_likelihood(g, location + spread * nodes) for _, g in games])
+        by_unit = by_game if unit == "game" else by_game.sum(0, keepdims=True)
+        by_draw = logsumexp(by_unit, axis=2, b=weights / weights.sum()).sum(0)
+        refitted = logsumexp(by_draw) - np.log(len(by_draw))
+        assert found["elpd"][name] == pytest.approx(refitted, abs=0.15)
+
+
+def test_a_mixed_population_is_sorted_and_its_shares_recovered(checked, tmp_path):
+    rng = np.random.default_rng(0)
+    stayers = [person(f"stay{i}", 80, rng, stay=rng.normal(1.5, 0.2)) for i in range(20)]
+    biased = [person(f"bias{i}", 80, rng, bias=1.5 * rng.permutation(3)) for i in range(4)]
+    define = {"Stay": STAY, "Bias": {"extends": "Fixed"}}
+    comparisons = {"pair": list(define)}
+    study = study_of(tmp_path, pd.concat(stayers + biased), define, comparisons=comparisons)
+    tables = checked(study.file)
+
+    people = tables["participants"].query("comparison == 'choice' and probability > 0.5")
+    assert len(people) == 24
+    assert (people["model"].str.lower() == people["participant"].str[:4]).all()
+    shares = tables["prevalence"].query("model == 'Stay'")
+    assert shares["comparison"].tolist() == ["choice", "pair"]
+    assert (shares["hdi_low"] < 20 / 24).all() and (shares["hdi_high"] > 20 / 24).all()
+    np.testing.assert_allclose(shares["share"], 21 / 26, atol=0.03)  # the mean of Beta(21, 5)
+    (said,) = (text for text in presentation.verdicts(tables) if "Person by person" in text)
+    assert said.count("Stay is the commonest model") == 1
