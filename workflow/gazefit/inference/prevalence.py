@@ -40,7 +40,7 @@ def prevalence_table(log_evidence: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 def _draw_shares(likelihood: Array, rng: np.random.Generator) -> Array:
     """Chain × draw × model, by Gibbs sampling: who uses which model, then the shares."""
-    counts, draws = np.zeros((CHAINS, likelihood.shape[1])), []
+    counts, draws = np.zeros((CHAINS, likelihood.shape[1]), int), []
     for _ in range(WARMUP + DRAWS):
         weight = rng.standard_gamma(1 + counts)
         draws.append(weight / weight.sum(1, keepdims=True))

@@ -23,7 +23,7 @@ def check_fit(bound: Bound, fit: xr.DataTree) -> dict[str, pd.DataFrame]:
     hierarchy, posterior = bound.stan.hierarchy, fit["posterior"].to_dataset()
     tables = _predictive(bound, posterior)
     with_data = np.unique(hierarchy.cell_unit[bound.cell[bound.scored]])
-    by_unit = fit["unit_likelihood/log_likelihood"].values if "unit_likelihood" in fit else None
+    by_unit = np.array(fit["unit_likelihood/log_likelihood"]) if "unit_likelihood" in fit else None
     tables["loo_pointwise"] = held_out(by_unit, hierarchy.units.iloc[with_data])
     group, z = stored_draws(hierarchy, posterior, LIKELIHOOD_DRAWS)
     log_lik = np.vstack([*bound.stan.generate("unit_log_lik", BY_UNIT, group, z)]).sum(1)
