@@ -5,9 +5,29 @@ import pytest
 
 from small_study import gazefit, write_study
 
-pytestmark = pytest.mark.slow
+
+def test_a_small_calibration_runs_from_the_command_line(small, tmp_path):
+    narrow = {
+        "learning_rate": {"location": "normal(-0.5, 0.4)", "scale": "none"},
+        "inverse_temperature": {"location": "normal(0.5, 0.4)", "scale": "half_normal(0.2)"},
+    }
+    study = small(
+        {"participants": 3, "trials": 15},
+        models=["Delta"],
+        define={"Delta": {"extends": "Delta-SM", "parameters": narrow}},
+        sampling={"chains": 2, "draws": 600, "target_accept": 0.9},
+        checks={"calibration": {"models": ["Delta"], "simulations": 20}, "batch": 20},
+    )
+    gazefit("run", study.path, "--cores", 1, "--", "calibration", cwd=tmp_path)
+    folder = tmp_path / "results/small/checks/calibration"
+    ranks = pd.read_csv(folder / "tables/calibration_ranks.csv").groupby(["parameter", "level"])
+    assert (ranks.size() == 20).all()
+    assert ranks["position"].mean().between(0.3, 0.7).all()  # 3 standard errors of a uniform's
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert "Calibration of Delta passed in 20 simulations" in page
 
 
+@pytest.mark.slow
 def test_checks_of_recorded_data_reach_the_report(tmp_path):
     checks = {
         "parameter_recovery": {"models": ["Stay"], "simulations": 2},
@@ -35,6 +55,7 @@ def test_checks_of_recorded_data_reach_the_report(tmp_path):
     assert "no study of this run has `calibration`" in refused
 
 
+@pytest.mark.slow
 def test_design_analysis_runs_alone_and_finds_a_large_effect(small, tmp_path):
     by = {"choice": ["perseveration"], "parameters": {"perseveration": {"by": ["condition"]}}}
     truth = {"By": {"perseveration": {"group": 0, "scale": 0.2, "shift": {"drug": 2}}}}

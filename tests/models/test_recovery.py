@@ -7,9 +7,14 @@ import pytest
 import yaml
 
 import gazefit
+from gazefit.bandit.check import study_trials
+from gazefit.bandit.fitting import stored_model
 from gazefit.bandit.models.beliefs import Beliefs
+from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.simulation import simulate
 from gazefit.config.base import Inference
+from gazefit.inference.coordinates import plain_points
+from gazefit.inference.posterior import stored_draws
 from made_up import bound_to, random_trials
 from small_study import small_table, write_study
 
@@ -93,13 +98,23 @@ DEGENERATE = {
 }
 
 
+def evidence_ceiling(study, fit):
+    """The log evidence is the mean log density plus the posterior's entropy, and no posterior has
+    more entropy than a normal of its covariance. A nearly normal one has nearly as much."""
+    model, settings = stored_model(fit)
+    stan = bind(model, study_trials(study.file.config), settings).stan
+    points = plain_points(*stored_draws(stan.hierarchy, fit["posterior"].to_dataset(), 4000))
+    density = stan.plain_density()
+    entropy = np.linalg.slogdet(2 * np.pi * np.e * np.cov(points.T))[1] / 2
+    return np.mean([density.log_density(point) for point in points]) + entropy
+
+
 @pytest.mark.parametrize("case", DEGENERATE)
 def test_degenerate_data_give_a_sound_fit(case, tmp_path):
-    study = gazefit.load(write_study(tmp_path, DEGENERATE[case]))
+    study = gazefit.load(write_study(tmp_path, DEGENERATE[case], engine="stanli"))
     fit = gazefit.fit(study, "KF-SM")
     (row,) = gazefit.compare([fit]).itertuples()
-    guessing = -study.trials["choice"].count() * np.log(6)
-    assert row.reliable and guessing - 5 < row.log_evidence < 0
+    assert row.reliable and 0 < evidence_ceiling(study, fit) - row.log_evidence < 3
     assert np.isfinite(gazefit.summarise(study, fit)["beliefs"]["choice_probability"]).all()
 
 
