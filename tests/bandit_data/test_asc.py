@@ -1,5 +1,7 @@
 """EyeLink recordings whose fixations span trials, or whose eye changes."""
 
+import gzip
+
 import pandas as pd
 import pytest
 
@@ -73,3 +75,8 @@ def test_a_change_of_eye(dwell, first, second, eye):
 def test_two_eyes_in_one_trial_need_a_choice(dwell):
     with pytest.raises(GazefitError, match=r"`data\.fixations\.eye`"):
         dwell(two_blocks("R", "LR"))
+
+
+def test_gzip_and_windows_line_ends(dwell):
+    packed = gzip.compress(two_blocks("L", "L").replace("\n", "\r\n").encode())
+    assert dwell(packed, name="a.asc.gz") == [[492, 482], [292, 482]]

@@ -78,6 +78,7 @@ def test_doubts_are_marked(draft, frame, change, remark):
     ("folder", "columns", "games", "trials", "remark"),
     [
         ("gershman2018", {"participant": "subject", "game": "block"}, 880, 8800, ""),
+        ("gershman2018_experiment1", {"game": "block", "reward": "reward"}, 900, 9000, ""),
         ("speekenbrink2015", {"participant": "id2", "choice": "deck"}, 80, 16000, "'block' is not"),
         ("hayes2025", {"game": "context", "choice": "chosen_option"}, 166, 4980, "saw them all"),
         ("bahrami2020", {"participant": "id", "reward": "reward"}, 965, 139816, "trial order"),
@@ -90,4 +91,5 @@ def test_real_tables(public_data, tmp_path, folder, columns, games, trials, rema
     assert remark in " ".join(doubts(text))
     found = trials_of(study, tmp_path)
     assert (len(found.game_start), len(found)) == (games, trials)
+    assert "sides" not in study["data"] and "keep" not in study["data"]
     assert found.complete_feedback == (folder == "hayes2025")

@@ -40,11 +40,13 @@ def _init(arguments: argparse.Namespace) -> None:
     from gazefit.config.base import safe_name
     from gazefit.files import write_text
 
-    path = arguments.output or Path(f"{safe_name(arguments.table.stem)}.yaml")
+    first, *others = arguments.tables
+    stem = Path(first.name.removesuffix(".gz")).stem if first.is_file() and not others else "study"
+    path = arguments.output or Path(f"{safe_name(stem)}.yaml")
     if path.exists():
         raise GazefitError(f"{path} exists. Delete it, or name another file with --output.")
     reading = {key: getattr(arguments, key) for key in ("sheet", "encoding", "decimal")}
-    draft = draft_study(arguments.table, path, **{k: v for k, v in reading.items() if v})
+    draft = draft_study(arguments.tables, path, **{k: v for k, v in reading.items() if v})
     write_text(draft, path)
     print(f"Wrote {path}. Read it, then run `gazefit check` on it.")
     for doubt in doubts(draft):
@@ -76,7 +78,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     init = commands.add_parser("init", help="write a study file for a table of trials")
-    init.add_argument("table", type=Path, metavar="TABLE", help="a CSV, TSV, Excel or Parquet file")
+    init.add_argument(
+        "tables", nargs="+", type=Path, metavar="TABLE", help="files, or a pattern such as raw/*.csv"
+    )
     init.add_argument("-o", "--output", type=Path, help="the study file (default: after the table)")
     init.add_argument("--sheet", help="the sheet of a workbook")
     init.add_argument("--encoding", help="of a text file that is not UTF-8")

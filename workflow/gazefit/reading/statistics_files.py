@@ -14,7 +14,7 @@ from gazefit.wording import listing
 
 SPSS_START = rb"\$FL[23]"
 STATA_START = rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"
-R_START = rb"RD[XA][23]\r?\n|X\n\0\0\0[\x02\x03]"
+R_START = rb"RD[XAB][23]\r?\n|[XB]\n(\0\0\0[\x02\x03]|[\x02\x03]\0\0\0)|A\r?\n[23]\r?\n\d{6}"
 
 
 def read_labelled(file: Path, content: bytes, source: TableSource, program: str) -> pd.DataFrame:

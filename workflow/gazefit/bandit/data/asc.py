@@ -17,6 +17,7 @@ from gazefit.reading.columns import Table
 from gazefit.reading.labels import label_key
 from gazefit.reading.preparation import prepared
 from gazefit.reading.table import stack
+from gazefit.reading.unpacking import file_content
 from gazefit.wording import listing
 
 
@@ -33,7 +34,7 @@ def read_asc(source: Fixations) -> Table:
         if (eyes := set(report.pop("_eye"))) != {source.eye or min(eyes)}:
             changed.append(file.name)
         if "participant" not in labels:
-            report["RECORDING_SESSION_LABEL"] = file.stem
+            report["RECORDING_SESSION_LABEL"] = Path(file.name.removesuffix(".gz")).stem
         parts[file] = report.astype("str").fillna("")
     table = replace(stack(parts, source), decimal=".", row_noun="fixation")
     if changed:
@@ -45,7 +46,7 @@ def read_asc(source: Fixations) -> Table:
 def _stretches(file: Path) -> list[str]:
     """The text, cut wherever one eye gives way to two or back: pymovements reads only one kind."""
     # Trackers write stray bytes into calibration messages, and any byte is Latin-1.
-    head, *blocks = re.split(r"(?m)^(?=START\s)", file.read_bytes().decode("latin-1"))
+    head, *blocks = re.split(r"(?m)^(?=START\s)", file_content(file).decode("latin-1"))
     runs = groupby(blocks, key=lambda block: bool(re.match(r".*LEFT\s+RIGHT", block)))
     first, *others = ["".join(run) for _, run in runs] or [""]
     return [head + first, *others]

@@ -43,6 +43,19 @@ class Columns(Section):
     """Rank of the chosen option's true mean; 1 is the best."""
 
 
+class Side(Section):
+    """One place on the screen. Give the same keys for every side."""
+
+    option: str
+    """The column that names the option shown here. An empty cell means none."""
+    gaze: str | None = None
+    """The column of gaze on this side before the choice."""
+    reward: str | None = None
+    """The column of what this side paid or would have paid."""
+    choice: str | None = None
+    """The code for choosing this side, if the choice column holds sides and not options."""
+
+
 class BanditData(DataSource):
     """A table with one row per trial."""
 
@@ -58,18 +71,40 @@ class BanditData(DataSource):
     """Of `columns.feedback_gaze`. By default `gaze_unit`, if that is a unit of time."""
     fixations: Fixations | None = None
     """A table of fixations to compute gaze from, instead of the gaze columns."""
+    sides: dict[str, Side] = Field(default={}, max_length=100)
+    """Where options change places: what was recorded for each side, such as `left` and `right`."""
+
+    def by_side(self, key: str) -> list[str]:
+        """What the sides give for one of their keys."""
+        return [value for side in self.sides.values() if (value := getattr(side, key)) is not None]
+
+    @model_validator(mode="after")
+    def _sides_agree(self) -> Self:
+        for key in Side.model_fields:
+            if (given := self.by_side(key)) and len(set(map(label_key, given))) < len(self.sides):
+                raise ValueError(f"every side needs a `{key}` of its own, if one has it")
+        for key, role in {"gaze": "gaze", "reward": "rewards"}.items():
+            if self.by_side(key) and getattr(self.columns, role):
+                raise ValueError(f"give `columns.{role}` or each side's `{key}`, not both")
+        if set(map(label_key, self.missed)) & set(map(label_key, self.by_side("choice"))):
+            raise ValueError("a side's `choice` is also among the codes in `missed`")
+        return self
 
     @model_validator(mode="after")
     def _columns_suffice(self) -> Self:
         columns, fixations = self.columns, self.fixations
-        if not (columns.reward or columns.rewards):
+        gaze, rewards = (
+            columns.gaze or self.by_side("gaze"),
+            columns.rewards or self.by_side("reward"),
+        )
+        if not (columns.reward or rewards):
             raise ValueError("`columns` needs `reward`, or `rewards` with one column per option")
         for names in (columns.gaze, columns.rewards, columns.available):
             if names and len(set(names)) < len(names):
                 raise ValueError(f"[{', '.join(names)}] names a column twice")
-        if self.feedback == "all" and not columns.rewards:
+        if self.feedback == "all" and not rewards:
             raise ValueError("`feedback: all` needs `columns.rewards`, one column per option")
-        if fixations and fixations.choice_stage and (columns.gaze or columns.fixation_count):
+        if fixations and fixations.choice_stage and (gaze or columns.fixation_count):
             raise ValueError("take gaze from `fixations.choice_stage` or from `columns`, not both")
         if fixations and fixations.feedback_stage and columns.feedback_gaze:
             raise ValueError("give `fixations.feedback_stage` or `columns.feedback_gaze`, not both")
@@ -77,7 +112,8 @@ class BanditData(DataSource):
 
     @property
     def has_gaze(self) -> bool:
-        return bool(self.columns.gaze or (self.fixations and self.fixations.choice_stage))
+        stage = self.fixations and self.fixations.choice_stage
+        return bool(self.columns.gaze or self.by_side("gaze") or stage)
 
     @property
     def has_feedback_gaze(self) -> bool:
@@ -119,7 +155,10 @@ class TrialSettings(RewardSettings):
 
     @model_validator(mode="after")
     def _agrees_with_options(self) -> Self:
-        labels = [label_key(label) for label in [*self.options, *set(self.data.missed)]]
+        if set(map(label_key, self.options)) & set(map(label_key, self.data.sides)):
+            raise ValueError("a side in `data.sides` has the name of an option. Rename the side")
+        missed = [] if self.data.by_side("choice") else self.data.missed
+        labels = [label_key(label) for label in [*self.options, *set(missed)]]
         if any(labels.count(label) > 1 for label in labels[: len(self.options)]):
             raise ValueError("a label appears twice among `options` and `data.missed`")
         per_option: dict[str, object] = {

@@ -5,9 +5,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gazefit.bandit.data.config import TrialSettings
-from gazefit.bandit.data.fixation_config import Area, Stage
-from gazefit.bandit.data.gaze import PER_SECOND, Gaze
-from gazefit.bandit.data.matching import Matched, known_column, match_fixations
+from gazefit.bandit.data.fixation_config import PER_SECOND, Area, Stage
+from gazefit.bandit.data.gaze import Gaze
+from gazefit.bandit.data.matching import SAMPLE_SECONDS, Matched, fixation_times, match_fixations
+from gazefit.bandit.data.sides import shown_on_sides
 from gazefit.bandit.trials import MISSED
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import label_key
@@ -16,7 +17,6 @@ from gazefit.wording import counted, listing
 
 Times = NDArray[np.float64]
 _ROUNDING_SECONDS = 1e-6
-_SAMPLE_SECONDS = 0.021  # trackers' durations include the last sample, at 50 Hz or more
 
 
 def add_fixations(
@@ -30,7 +30,7 @@ def add_fixations(
     start, end = _fixation_seconds(fixations)
     answered = (choice != MISSED)[fixations.trial]
     if source.choice_stage or not source.feedback_area:
-        on_option = _on_options(fixations, settings.options)
+        on_option = _on_options(fixations, settings)
     if source.choice_stage:
         opens, closes = _stage_seconds(fixations, source.choice_stage)
         time = _overlap(start, end, opens, closes)
@@ -65,21 +65,7 @@ def add_fixations(
 
 def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
     table, source = fixations.table, fixations.source
-    start = table.numbers(fixations.column("start"), required=True)
-    column = known_column(table, source, "duration")
-    if column and (source.columns.duration or not source.columns.end):
-        end = start + table.numbers(column, required=True)
-        if not source.columns.duration and (ending := known_column(table, source, "end")):
-            table.refuse(
-                abs(table.numbers(ending) - end) > _SAMPLE_SECONDS * PER_SECOND[source.time_unit],
-                column,
-                f"this is not the time from the fixation's start to '{ending}'. Name the right "
-                "column as `end` or `duration` in `data.fixations.columns`.",
-            )
-    else:
-        column = fixations.column("end")
-        end = table.numbers(column, required=True)
-    table.refuse(end < start, column, "this fixation has a negative duration.")
+    start, end, column = fixation_times(table, source)
     start, end = start / PER_SECOND[source.time_unit], end / PER_SECOND[source.time_unit]
     if not 0.01 <= (typical := np.median(end - start)) <= 20:
         raise GazefitError(
@@ -89,7 +75,7 @@ def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
     order = np.lexsort((start, fixations.trial))
     earlier, later = order[:-1], order[1:]
     clash = (fixations.trial[earlier] == fixations.trial[later]) & (
-        (end[earlier] - start[later] > _SAMPLE_SECONDS)
+        (end[earlier] - start[later] > SAMPLE_SECONDS)
         | ((start[earlier] == start[later]) & (np.minimum(end[earlier], end[later]) > start[later]))
     )
     table.refuse(
@@ -145,21 +131,30 @@ def _refuse_empty(fixations: Matched, time: Times, on_target: NDArray[np.bool_],
         )
 
 
-def _on_options(fixations: Matched, options: list[str]) -> NDArray[np.bool_]:
-    """By fixation and option, whether it falls on the option's area."""
-    stated = fixations.source.areas or {option: Area(label=option) for option in options}
-    if sorted(map(label_key, stated)) != sorted(map(label_key, options)):
+def _on_options(fixations: Matched, settings: TrialSettings) -> NDArray[np.bool_]:
+    """By fixation and option, whether it falls on the option's area or on the side it is on."""
+    if sides := list(settings.data.sides):
+        names = fixations.source.areas or fixations.table.text(fixations.column("area")).dropna()
+        if set(map(label_key, sides)) & set(map(label_key, set(names))):
+            shown = shown_on_sides(fixations.trials, settings)[fixations.trial]
+            return (_in_areas(fixations, sides, "sides")[:, :, None] & shown).any(axis=1)
+    return _in_areas(fixations, settings.options, "options")
+
+
+def _in_areas(fixations: Matched, names: list[str], noun: str) -> NDArray[np.bool_]:
+    stated = fixations.source.areas or {name: Area(label=name) for name in names}
+    if sorted(map(label_key, stated)) != sorted(map(label_key, names)):
         raise GazefitError(
             f"`data.fixations.areas` has areas for {listing(stated)}, and needs one for each of "
-            f"the options {listing(options)}."
+            f"the {noun} {listing(names)}."
         )
-    areas = {label_key(option): area for option, area in stated.items()}
+    areas = {label_key(name): area for name, area in stated.items()}
     every = np.ones(len(fixations.table), dtype=bool)
-    inside = np.column_stack([_inside(fixations, areas[label_key(o)], every) for o in options])
+    inside = np.column_stack([_inside(fixations, areas[label_key(n)], every) for n in names])
     fixations.table.refuse(
         inside.sum(axis=1) > 1,
         None,
-        "this fixation is in the areas of two options. Change `data.fixations.areas` so that they "
+        f"this fixation is in the areas of two {noun}. Change `data.fixations.areas` so that they "
         "do not overlap.",
     )
     return inside

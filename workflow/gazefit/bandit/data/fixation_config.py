@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from gazefit.config.base import Section
 from gazefit.reading.config import TableSource
 
+PER_SECOND = {"seconds": 1.0, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
 Quantity = float | str
 """A number, or the name of a column of the trials or the fixations that holds it."""
 
@@ -19,7 +20,8 @@ class FixationColumns(Section):
     game: str | list[str] | None = None
     """Matches the trials' game. Needed only if trial numbers restart in each game."""
     trial: str | None = None
-    """Matches the trials' trial. In Data Viewer, `TRIAL_INDEX`."""
+    """Matches the trials' trial. In Data Viewer, `TRIAL_INDEX`. Without one, fixations are
+    matched by time."""
     start: str | None = None
     """When the fixation began. In Data Viewer, `CURRENT_FIX_START`."""
     end: str | None = None
@@ -87,10 +89,11 @@ class Fixations(TableSource):
     """Columns of both tables that identify a participant's trial, instead of game and trial."""
     unmatched: Literal["refuse", "skip"] = "refuse"
     """What becomes of fixations whose trial is not in the trials table, such as practice."""
-    time_unit: Literal["milliseconds", "seconds"] = "milliseconds"
+    time_unit: Literal["milliseconds", "seconds", "microseconds", "nanoseconds"] = "milliseconds"
     """Of the fixations' times and of the stages."""
     areas: dict[str, Area] = Field(default={})
-    """Each option's area of interest. By default, the `area` column names the options."""
+    """The area of interest of each option, or of each of `data.sides`. By default, the `area`
+    column names them."""
     feedback_area: Area | None = None
     """Where the outcome is shown. By default, the chosen option's area."""
     choice_stage: Stage | None = None

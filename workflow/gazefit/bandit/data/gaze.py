@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazefit.bandit.data.config import BanditData
+from gazefit.bandit.data.fixation_config import PER_SECOND
 from gazefit.errors import GazefitError
 from gazefit.reading.table import Table
 from gazefit.wording import counted, listing
 
-PER_SECOND = {"seconds": 1.0, "milliseconds": 1000.0}
 _ROUNDING = 0.03  # how far rounded shares may sum from 1
 
 
@@ -32,15 +32,16 @@ class Gaze:
         return dwell / np.where(total > 0, total, 1)
 
 
-def read_gaze_columns(table: Table, data: BanditData) -> Gaze:
-    def amounts(column: str) -> NDArray[np.float64]:
-        values = table.numbers(column)
-        table.refuse(values < 0, column, "gaze cannot be negative. Leave missing values empty.")
-        return values
+def amounts(table: Table, column: str) -> NDArray[np.float64]:
+    values = table.numbers(column)
+    table.refuse(values < 0, column, "gaze cannot be negative. Leave missing values empty.")
+    return values
 
+
+def read_gaze_columns(table: Table, data: BanditData) -> Gaze:
     columns, gaze = data.columns, Gaze()
     if columns.gaze:
-        gaze.dwell = np.column_stack([amounts(column) for column in columns.gaze])
+        gaze.dwell = np.column_stack([amounts(table, column) for column in columns.gaze])
         empty = np.isnan(gaze.dwell)
         total = np.where(empty.all(axis=1), np.nan, np.nansum(gaze.dwell, axis=1))
         unit = _unit(table, total, columns.gaze, "gaze_unit", data.gaze_unit, gaze.notes)
@@ -52,12 +53,12 @@ def read_gaze_columns(table: Table, data: BanditData) -> Gaze:
                 "taken as not looked at."
             )
     if columns.feedback_gaze:
-        time = amounts(columns.feedback_gaze)
+        time = amounts(table, columns.feedback_gaze)
         stated = data.feedback_gaze_unit or (None if data.gaze_unit == "shares" else data.gaze_unit)
         unit = _unit(table, time, [columns.feedback_gaze], "feedback_gaze_unit", stated, gaze.notes)
         gaze.feedback_seconds = time / PER_SECOND[unit]
     if columns.fixation_count:
-        gaze.measures["fixation_count"] = amounts(columns.fixation_count)
+        gaze.measures["fixation_count"] = amounts(table, columns.fixation_count)
     return gaze
 
 
@@ -92,7 +93,7 @@ def _unit(
         f"In {table.name}, a typical trial totals {np.median(total[total > 0]):.4g} in "
         f"{listing(columns)}"
     )
-    if {stated, unit} == set(PER_SECOND):
+    if {stated, unit} == {"seconds", "milliseconds"}:
         raise GazefitError(f"{typical}, which cannot be {stated}. Set `data.{key}: {unit}`.")
     if stated:
         return stated

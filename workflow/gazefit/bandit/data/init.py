@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,17 @@ from pydantic import ValidationError
 
 from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.data.draft_analysis import draft_analysis
-from gazefit.bandit.data.guess import UNKNOWN, Guess, guess_columns
+from gazefit.bandit.data.drafting.columns import guess_columns
+from gazefit.bandit.data.drafting.files import labelling_pattern
+from gazefit.bandit.data.drafting.guess import UNKNOWN, Guess
+from gazefit.bandit.data.drafting.rows import guess_keep, holds_fixations
 from gazefit.bandit.data.read import read_trials
 from gazefit.bandit.trials import Trials
 from gazefit.errors import GazefitError
+from gazefit.reading.columns import Table
 from gazefit.reading.config import TableSource
+from gazefit.reading.header import NoHeaderError
+from gazefit.reading.preparation import prepared
 from gazefit.reading.table import read_table
 from gazefit.wording import listing
 
@@ -35,12 +42,18 @@ _COLUMNS = {
 }
 
 
-def draft_study(table: Path, study_path: Path, **reading: Any) -> str:
-    """The text of a study file. `reading` takes `sheet`, `encoding` and the like."""
-    found = read_table(TableSource(path=str(table), **reading))
-    guess = guess_columns(found)
-    data = {"path": os.path.relpath(table.resolve(), study_path.resolve().parent)}
+def draft_study(tables: Path | Sequence[Path], study_path: Path, **reading: Any) -> str:
+    """The text of a study file for some files or patterns. `reading` takes `sheet` and the like."""
+    paths = [str(path.absolute()) for path in ([tables] if isinstance(tables, Path) else tables)]
+    data: dict[str, Any] = {"path": paths}
     data |= {key: value for key, value in reading.items() if value is not None}
+    found, remarks = _read(data)
+    keep, remarks["keep"] = guess_keep(found)
+    guess = guess_columns(prepared(found, {}, keep))
+    guess.doubts |= {key: remark for key, remark in remarks.items() if remark}
+    if holds_fixations(found):
+        _flag_fixations(found, guess)
+    relative = [_relative(Path(path), study_path.resolve().parent) for path in data["path"]]
     lines = [
         "# A gazefit study. Settle each line marked CHECK, then run `gazefit check` on this file.",
         _comment(f"The table's columns: {listing(found.columns, 60)}"),
@@ -52,26 +65,66 @@ def draft_study(table: Path, study_path: Path, **reading: Any) -> str:
         indent = "  " * depth
         if key in guess.doubts:
             lines.append(indent + _comment(_DOUBT + guess.doubts[key]))
-        if value:
+        if value or value is False:
             lines.append(f"{indent}{key}: {_flow(value)}")
         elif example:
             lines.append(f"{indent}# {key}: {example}")
 
-    for key, value in data.items():
-        add(1, key, value)
+    add(1, "path", relative[0] if len(relative) == 1 else relative)
+    for key in [key for key in data if key != "path"]:
+        add(1, key, data[key])
+    add(1, "keep", keep, "phase == 'main'" if "keep" in guess.doubts else "")
     if guess.compute:
         lines.append("  compute:")
         lines += [f"    {name}: {_flow(formula)}" for name, formula in guess.compute.items()]
     lines.append("  columns:")
     for role, example in _COLUMNS.items():
         add(2, role, guess.columns.get(role), example)
+    add(1, "sides", None)
+    if guess.sides:
+        lines.append("  sides:")
+        lines += [f"    {side}: {_flow(entry)}" for side, entry in guess.sides.items()]
     add(1, "missed", _plain(guess.missed), "[0]  # codes for no response, besides an empty cell")
     add(1, "feedback", guess.feedback)
     add(0, "options", _plain(guess.options) or [UNKNOWN, f"{UNKNOWN}_TOO"])
-    trials, problem = _try_reading(guess, data | {"path": str(table)})
+    trials, problem = _try_reading(guess, data | {"keep": keep, "sides": guess.sides})
     if problem:
         lines.insert(2, _comment(f"{_DOUBT}As it stands, this study is refused. {problem}"))
     return "\n".join(lines) + "\n" + draft_analysis(trials)
+
+
+def _read(data: dict[str, Any]) -> tuple[Table, dict[str, str]]:
+    """The table, and remarks by key. `data` gains the settings that reading it took."""
+    remarks = {}
+    try:
+        table = read_table(TableSource(**data))
+    except NoHeaderError:
+        data["header"] = False
+        table = read_table(TableSource(**data))
+        first = listing((f"{name} is {cell}" for name, cell in table.cells.iloc[0].items()), 20)
+        remarks["header"] = f"The file has no header, so columns go by position. In row 1, {first}."
+    if pattern := labelling_pattern(table):
+        data["path"] = [pattern]
+        table = read_table(TableSource(**data))
+        remarks["path"] = f"The files' names supply the {listing(table.added)}."
+    return table, remarks
+
+
+def _relative(path: Path, folder: Path) -> str:
+    if path.resolve().anchor != folder.anchor:  # another drive
+        return path.as_posix()
+    return Path(os.path.relpath(path.parent.resolve() / path.name, folder)).as_posix()
+
+
+def _flag_fixations(table: Table, guess: Guess) -> None:
+    advice = (
+        f"{table.name} seems to hold fixations, one in each row. A study starts from a table with "
+        "one row for each trial: give that to `gazefit init`, and name this one under "
+        "`data.fixations`."
+    )
+    if guess.columns["choice"] == UNKNOWN:
+        raise GazefitError(advice)
+    guess.doubts["path"] = f"{advice} To get the trials from this one, `keep` a row of each."
 
 
 def doubts(draft: str) -> list[str]:
@@ -102,6 +155,8 @@ def _flow(value: object) -> str:
     """One line of YAML, quoted wherever text could be taken for something else."""
     if isinstance(value, list):
         return f"[{', '.join(map(_flow, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_flow(entry)}' for key, entry in value.items())}}}"
     is_word = not isinstance(value, str) or re.fullmatch(r"[^\W\d][\w./-]*", value)
     style = None if is_word else '"'
     text = yaml.safe_dump(value, default_style=style, allow_unicode=True, width=sys.maxsize)

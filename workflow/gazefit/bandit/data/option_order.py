@@ -5,16 +5,16 @@ from itertools import takewhile
 
 from gazefit.reading.labels import label_key
 
-_WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
 def in_option_order(columns: list[str], options: list[str]) -> list[str] | None:
     """The columns in the order of the options, if each one's name points to one option."""
-    words = [[label_key(word) for word in _WORD.findall(column)] for column in columns]
+    words = [[label_key(word) for word in WORD.findall(column)] for column in columns]
     start = _shared_words(words)
     end = _shared_words([name[start:][::-1] for name in words])
     own_parts = ["".join(name[start : len(name) - end]) for name in words]
-    labels = [[label_key(word) for word in _WORD.findall(option)] for option in options]
+    labels = [[label_key(word) for word in WORD.findall(option)] for option in options]
     shared = _shared_words(labels)
     keys = ["".join(label[shared:]) for label in labels]
     for alike in (str.__eq__, _abbreviates):

@@ -16,6 +16,7 @@ from gazefit.bandit.data.rewards import (
     read_rewards,
     with_reward_settings,
 )
+from gazefit.bandit.data.sides import by_option
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.errors import GazefitError
 from gazefit.reading.columns import Table, doubtful_columns
@@ -41,6 +42,9 @@ def read_trials(settings: TrialSettings) -> Trials:
     keep, copy_notes = without_copies(table, data.columns.participant)
     copies = table.labels(data.columns.participant)[~keep].unique()
     table, ids, order_notes = sort_trials(table.take(keep), data.columns)
+    if data.sides:
+        table, settings = by_option(table, settings)
+        data = settings.data
     choice = read_choice(table, settings)
     table.refuse(
         (choice == MISSED) & ~ids["participant"].duplicated(keep=False),

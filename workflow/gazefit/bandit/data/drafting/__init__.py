@@ -1,0 +1,1 @@
+"""How `gazefit init` guesses what a table holds."""
