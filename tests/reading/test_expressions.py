@@ -104,7 +104,9 @@ def test_values(read, formula, expected):
 def test_keep_counts_rows_and_errors_keep_their_place(read):
     table = read(keep="phase == 'main' and gain >= 0 and s > 0.2", compute={"s": "key_resp_rt/1e3"})
     assert table.row_number.tolist() == [3]
-    assert "Kept 1 of 4 rows" in table.notes[-1] and "1 lack a value" in table.notes[-1]
+    assert "Kept 1 of 4 rows" in table.notes[-2] and "1 lack a value" in table.notes[-2]
+    slip = read(TEXT.replace("Main", "main."), keep="phase == 'main'")
+    assert slip.notes[-1] == "Left out every row whose 'phase' is 'intro' (1) and 'main.' (1)."
     assert "Did you mean 'intro'" in read(keep="phase != 'intor'").notes[0]
 
 

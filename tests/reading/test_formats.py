@@ -87,6 +87,7 @@ def test_gzip_and_json_cases():
         ("t.json", b'[{"a": 1, "a": 2}]', "'a' twice"),
         ("t.json", b"[" * 200_000, "nested too deeply"),
         ("t.txt", b"a b c\n1 2 3\n1  2\n4 5 6 7\n1 2 3", "row 3"),
+        ("t.txt", b"name choice reward\nAnn Lee 1 2\nBo Li 1 3\n", "row 2: .* 4 cells"),
         ("t.csv", b"trial,choice,reward\n1,1,2,5\n2,1,3,5\n", "row 2: .* 4 cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -57,6 +57,7 @@ FORMS = {
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": EUROPEAN,
     "grouped thousands": EUROPEAN.replace("1250", "1.250"),
+    "thousands set off by spaces": EUROPEAN.replace("-1250", "−1\u00a0250"),
     "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -216,6 +217,7 @@ def test_slips_in_other_columns_are_noted(read):
     notes = doubtful_columns(read("age,group\n21,low\n34,Low\n2O,none\n").typed())
     assert "'age' is read as text, because it holds '2O'" in notes[0]
     assert "'Low' and 'low'" in notes[1]
+    assert "holds '(2.5)' and '40%'" in doubtful_columns(read("a,b\n(2.5),x\n40%,y\n").typed())[0]
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)

@@ -21,6 +21,7 @@ from gazefit.wording import counted, listing
 MISSING = ["", ".", "na", "nan", "n/a", "#n/a", "<na>", "null"]
 _MISSING_NUMBER = [*MISSING, "none"]  # as a label, "none" may well be a condition
 
+_NEARLY_A_NUMBER = r"\W?\d+(\W\d+)?\W?"  # as in (2.5) or 40%
 _NEVER_A_NUMBER = r"0\d+|(?s).*[a-df-zA-DF-Z].*"  # TRUE and FALSE name conditions too
 
 
@@ -213,7 +214,8 @@ def doubtful_columns(typed: pd.DataFrame) -> list[str]:
         words = [label for label in counts if not re.fullmatch(r"[+-]?[\d.,]+", label)]
         spellings = Counter(label.lower() for label in counts)
         alike = [label for label in counts if spellings[label.lower()] > 1]
-        if 0 < sum(counts[word] for word in words) < counts.total() / 2:
+        few = sum(counts[word] for word in words) <= counts.total() / 2
+        if words and (few or all(re.fullmatch(_NEARLY_A_NUMBER, word) for word in words)):
             odd = listing(sorted(words), 3, quote=True)
             notes.append(f"The column '{column}' is read as text, because it holds {odd}.")
         elif alike:

@@ -52,7 +52,7 @@ class _Top:
 def read_delimited(file: Path, text: str, source: TableSource) -> pd.DataFrame:
     check_size(file, text.count("\n"), 0)
     top = _best_split(text, source)
-    separator = top.separator
+    separator, marked = top.separator, _marks_row_names(text, top)
     if separator == " " and _is_aligned(text, top):
         text = _with_tabs(file, text)
         top = _split(text, "\t", source)
@@ -66,7 +66,7 @@ def read_delimited(file: Path, text: str, source: TableSource) -> pd.DataFrame:
     refuse_data_as_header(file, top.rows, top.header, source)
     lines = io.StringIO(text[:_TOP_CHARACTERS], newline="")
     body = text[sum(map(len, islice(lines, top.line_ends[top.header]))) :]
-    row_names = [""] if _has_row_names(top, body) else []
+    row_names = [""] if _has_row_names(top, marked) else []
     cells = _parse_body(file, body, top.separator, [*row_names, *top.names], top.header + 1)
     cells.attrs = {"header_row": top.header + 1, "separator": separator}
     if row_names:
@@ -124,7 +124,7 @@ def _with_tabs(file: Path, text: str) -> str:
     reader = csv.reader(lines, delimiter=" ", skipinitialspace=True, strict=True)
     tabbed = io.StringIO()
     try:
-        csv.writer(tabbed, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(reader)
+        csv.writer(tabbed, delimiter="\t").writerows(reader)
     except csv.Error as error:
         raise GazefitError(
             f"{file}, row {reader.line_num}: a quotation mark here or above is out of place."
@@ -132,14 +132,21 @@ def _with_tabs(file: Path, text: str) -> str:
     return tabbed.getvalue()
 
 
-def _has_row_names(top: _Top, body: str) -> bool:
+def _marks_row_names(text: str, top: _Top) -> bool:
+    """Whether the first row of data starts with a quote, or the header alone with a space."""
+    lines = text[:_TOP_CHARACTERS].splitlines()[top.header : top.header + 2]
+    header, first = (line[:1] for line in [*lines, "", ""][:2])
+    return first == '"' or header == top.separator == " " != first
+
+
+def _has_row_names(top: _Top, marked: bool) -> bool:
     """R's write.table starts each row with a name, and the header without one."""
     rows = top.body
     if not rows or any(len(row) != len(top.names) + 1 for row in rows):
         return False
     names = [row[0] for row in rows]
     # Unquoted and with commas, the extra cell could as well come from a decimal comma.
-    like_r = body.startswith('"') or (top.separator != "," and all(map(str.isdecimal, names)))
+    like_r = marked or (top.separator != "," and all(map(str.isdecimal, names)))
     return like_r and len(set(names)) == len(names) and any(row[-1] for row in rows)
 
 

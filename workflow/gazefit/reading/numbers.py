@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 _PLAIN = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))"
+_SPACERS = " '’\u00a0\u202f"
 _NO_TEXT = pa.scalar(None, pa.string())
 
 
@@ -22,14 +23,16 @@ def _has(text: pa.Array, mark: str) -> bool:
 
 
 def _thousands(mark: str) -> str:
-    return rf"[+-]?[1-9]\d{{0,2}}(?:{mark}\d{{3}})+"
+    return rf"[-+−]?[1-9]\d{{0,2}}(?:{mark}\d{{3}})+"
 
 
 def uses_mark(text: pa.Array, mark: str) -> bool:
     """Whether some number here has `mark` where it can only be the decimal mark."""
     if not _has(text, mark):
         return False
-    decimals = matches(text, rf"[+-]?(?:\d[\d.,]*)?{re.escape(mark)}\d+(?:[eE][+-]?\d+)?")
+    decimals = matches(
+        text, rf"[-+−]?(?:\d[\d.,{_SPACERS}]*)?{re.escape(mark)}\d+(?:[eE][+-]?\d+)?"
+    )
     return bool((decimals & ~could_be_thousands(text, mark)).any())
 
 
@@ -45,7 +48,7 @@ def parse_numbers(text: pa.Array, decimal: str) -> NDArray[np.float64]:
         text = pc.replace_substring(text, "−", "-")
         for word, number in {"false": "0", "true": "1"}.items():
             text = pc.replace_substring_regex(text, f"^(?i:{word})$", number)
-        group = "[, '’\u00a0\u202f]" if decimal == "." else "[. '’\u00a0\u202f]"
+        group = f"[{',' if decimal == '.' else '.'}{_SPACERS}]"
         grouped = matches(text, rf"{_thousands(group)}(?:{re.escape(decimal)}\d*)?")
         text = pc.if_else(grouped, pc.replace_substring_regex(text, group, ""), text)
         if decimal == ",":

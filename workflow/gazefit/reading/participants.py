@@ -24,6 +24,8 @@ def joined(trials: Table, participant: str, people: Table, stated: str | None) -
             f"`data.participants.participant`. It has {listing(people.columns, 20)}."
         )
     ours, theirs = trials.labels(participant, required=False), people.labels(key, required=False)
+    for table, column, ids in ((trials, participant, ours), (people, key, theirs)):
+        table.refuse(ids.isna() & ids.isna().all(), column, "an ID is needed here.")
     if not ours.str.startswith(_BIDS_PREFIX).any():
         theirs = theirs.str.removeprefix(_BIDS_PREFIX)
     known = ours.dropna().unique()

@@ -1,6 +1,7 @@
 """`keep` and `compute`: which rows are data, and columns worked out from others."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,7 @@ from gazefit.reading.evaluation import (
     outcomes,
 )
 from gazefit.reading.labels import text_key
-from gazefit.wording import counted
+from gazefit.wording import counted, listing
 
 
 def prepared(table: Table, compute: dict[str, str], keep: str | None) -> Table:
@@ -61,6 +62,11 @@ def _kept(table: Table, condition: Expression) -> Table:
         f"Kept {kept.sum():,} of {counted(len(table), 'row')}, by `{condition.text}`."
         + (f" Of those left out, {unknown:,} lack a value that it needs." if unknown else "")
     )
+    for column in dict.fromkeys(column for column, _ in _sought_labels(table, condition)):
+        cells = table.cells[column].fillna("")
+        if len(gone := cells[~cells.isin(cells[kept])].value_counts()):
+            counts = listing((f"{label[:60]!r} ({count:,})" for label, count in gone.items()), 12)
+            notes.append(f"Left out every row whose '{column}' is {counts}.")
     for file in np.setdiff1d(table.file_index, table.file_index[kept])[:20]:
         notes.append(f"No row of {table.files[file].name} was kept.")
     return replace(table.take(kept), notes=(*table.notes, *notes))
@@ -95,18 +101,24 @@ def _cells(tree: ast.expr, table: Table) -> tuple[NDArray[np.object_], str | Non
     return number_text(numbers(tree, table)), "."
 
 
-def _absent_labels(table: Table, expression: Expression, key: str) -> list[str]:
-    """Refuse unknown columns, and note slips such as `phase != 'practise'`."""
+def _sought_labels(table: Table, expression: Expression) -> Iterator[tuple[str, str]]:
+    """Each column that is compared with a text, and that text. Unknown columns are refused."""
     columns = {name: column_named(table, name) for name in expression.names}
-    notes = []
     for node in ast.walk(expression.tree):
         sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
         match sorted(sides, key=lambda side: isinstance(side, ast.Constant)):
             case [ast.Name(id=name), ast.Constant(value=str(text))] if text:
-                held = table.cells[columns[name]].dropna().unique()
-                if text_key(text) not in map(text_key, held):
-                    notes.append(
-                        f"`{key}` looks for '{text}', which is nowhere in the column "
-                        f"'{columns[name]}'. {suggest(text, filter(None, held[:20]))}"
-                    )
+                yield columns[name], text
+
+
+def _absent_labels(table: Table, expression: Expression, key: str) -> list[str]:
+    """Notes on slips such as `phase != 'practise'`."""
+    notes = []
+    for column, text in _sought_labels(table, expression):
+        held = table.cells[column].dropna().unique()
+        if text_key(text) not in map(text_key, held):
+            notes.append(
+                f"`{key}` looks for '{text}', which is nowhere in the column '{column}'. "
+                f"{suggest(text, filter(None, held[:20]))}"
+            )
     return notes

@@ -87,7 +87,7 @@ def guess_rewards(guess: Guess, table: Table, values: pd.DataFrame) -> None:
 
 def guess_losses(guess: Guess, values: pd.DataFrame) -> None:
     """Where losses have a column of their own, the reward is the gain less the loss."""
-    numeric, gain = values.select_dtypes("number"), guess.columns.get("reward")
+    numeric, gain = values.select_dtypes("number"), guess.columns.get("reward", "")
     losses = [c for c in named(numeric, "loss") if (numeric[c].fillna(0) != 0).any()]
     if not losses or gain not in numeric:
         return
