@@ -79,7 +79,7 @@ def _parser() -> argparse.ArgumentParser:
 
     init = commands.add_parser("init", help="write a study file for a table of trials")
     init.add_argument(
-        "tables", nargs="+", type=Path, metavar="TABLE", help="files, or a pattern such as raw/*.csv"
+        "tables", nargs="+", type=Path, metavar="TABLE", help="files, or a pattern like raw/*.csv"
     )
     init.add_argument("-o", "--output", type=Path, help="the study file (default: after the table)")
     init.add_argument("--sheet", help="the sheet of a workbook")
