@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from gazefit.bandit.models.agents import play
 
 import gazefit
-from gazefit.bandit.models.agents import play
 from gazefit.bandit.models.beliefs import Beliefs, mean_beliefs
 from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.catalogue import Model, resolve_model

@@ -102,6 +102,58 @@ KF-SM-drift-sticky:
   citation: Daw et al. (2006); Lau and Glimcher (2005)
   choice: [value, perseveration]
 
+# What `gazefit init` drafts. An ideal filter takes its settings from the rewards, so only what
+# the choices can inform is left to fit. It drifts and decays if the task is restless.
+Repeat:
+  description: No learning, only a tendency to repeat the last choice
+  citation: Lau and Glimcher (2005)
+  choice: [perseveration]
+Delta-SM-sticky:
+  extends: Delta-SM
+  description: Delta rule with softmax and perseveration
+  citation: Rescorla and Wagner (1972); Lau and Glimcher (2005)
+  choice: [value, perseveration]
+Delta-aSM-sticky:
+  extends: Delta-SM-sticky
+  description: Delta rule with softmax, perseveration and gaze
+  citation: Rescorla and Wagner (1972); Stojić et al. (2020), Eq. 11-12
+  choice: [value, perseveration, gaze]
+  parameters: # choices cannot tell the floor from the weight
+    gaze_floor: {fixed: 0}
+    gaze_weight: {link: identity, location: "normal(0, 3)", scale: "half_normal(1.5)"}
+Ideal-SM:
+  description: Ideal Kalman filter with softmax
+  citation: Stojić et al. (2020), Eq. 1-3; Daw et al. (2006)
+  learning: kalman
+  choice: [value]
+  parameters:
+    initial_variance: {fixed: ideal}
+    innovation_variance: {fixed: ideal}
+    decay: {fixed: ideal}
+Ideal-UCB:
+  extends: Ideal-SM
+  description: Ideal Kalman filter with an uncertainty bonus of either sign
+  citation: Stojić et al. (2020), Eq. 1, 2 and 4; Daw et al. (2006)
+  choice: [value, uncertainty]
+  parameters:
+    uncertainty_bonus: {link: identity, location: "normal(0, 1)", scale: "half_normal(1)"}
+Ideal-SM-sticky:
+  extends: Ideal-SM
+  description: Ideal Kalman filter with softmax and perseveration
+  choice: [value, perseveration]
+Ideal-UCB-sticky:
+  extends: Ideal-UCB
+  description: Ideal Kalman filter with an uncertainty bonus of either sign, and perseveration
+  choice: [value, uncertainty, perseveration]
+Ideal-SM-sticky-start:
+  extends: Ideal-SM-sticky
+  description: Ideal-SM-sticky from an initial value that is fitted, one for everyone
+  parameters: {optimism: {fixed: null}}
+Ideal-UCB-sticky-start:
+  extends: Ideal-UCB-sticky
+  description: Ideal-UCB-sticky from an initial value that is fitted, one for everyone
+  parameters: {optimism: {fixed: null}}
+
 # Gaze drives choice and learning
 Gaze:
   description: Choice from the share of gaze alone

@@ -3,6 +3,9 @@
 # `fixed` is in reward units. docs/methods.md says what the priors imply.
 
 # Learning
+optimism:
+  {symbol: v₀, meaning: "how far above `initial_value` options start; within ± `reward_scale`",
+   range: real, units: reward, link: tanh, location: "normal(0, 0.7)", scale: none, fixed: 0}
 laziness:
   {symbol: η, meaning: share of the Kalman gain that is used, range: share,
    link: probit, location: "normal(0.5, 1)", scale: "half_normal(1)", fixed: 1}
@@ -56,6 +59,9 @@ gaze_weight:
 gaze_floor:
   {symbol: ε, meaning: share of gaze that is spread evenly over the options, range: share,
    link: logit, location: "normal(-1.5, 0.75)", scale: "half_normal(0.25)"}
+lapse:
+  {symbol: ξ, meaning: share of choices that are guesses, range: share,
+   link: probit, location: "normal(-2, 0.7)", scale: "half_normal(0.5)"}
 
 # Fixation regressions
 value_slope:

@@ -5,6 +5,7 @@ functions {
 }
 data {
   #include hierarchy/data.stan
+  #include tuning/data.stan
   real<lower=0> bound;
   vector<lower=0, upper=bound>[n_scored] duration;
   array[n_cells + 1] int cell_start; // trials are sorted by cell

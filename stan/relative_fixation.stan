@@ -5,6 +5,7 @@ functions {
 }
 data {
   #include hierarchy/data.stan
+  #include tuning/data.stan
   int<lower=2> n_options;
   array[n_scored] int trial_cell;
   array[n_options] vector[n_scored] log_share;

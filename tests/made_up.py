@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from gazefit.bandit.models.bound import bind
-from gazefit.bandit.models.catalogue import ModelEntry, resolve_model
+from gazefit.bandit.models.catalogue import resolve_model
+from gazefit.bandit.models.entries import ModelEntry
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.engine.toolchain import find_toolchain
@@ -48,6 +49,7 @@ def random_trials(
         reward_scale=3.0,
         gaze=gaze / np.maximum(gaze.sum(1, keepdims=True), 1e-300),
         feedback_gaze=feedback_gaze,
+        ideal={"initial_variance": 20.0, "innovation_variance": 1.5, "decay": 0.1},
     )
 
 

@@ -11,6 +11,7 @@ INVERSE_LINK = {
     "identity": lambda x: x,
     "log": np.exp,
     "probit": lambda x: erfc(-x / np.sqrt(2)) / 2,
+    "tanh": np.tanh,
     "logit": lambda x: 1 / (1 + np.exp(-x)),
 }
 
@@ -26,12 +27,12 @@ def numbers_in(prior):
 def play_game(model, trials, rows, p, laziness):
     """Yields, before each trial, the log choice probabilities, the values and the variances."""
     count, scale, start = len(trials.options), trials.reward_scale, trials.initial_value
-    value = np.full(count, start, complex)
+    value = np.full(count, start + p.get("optimism", 0), complex)
     variance = np.full(count, p.get("initial_variance", 0), complex)
     surprise, times_seen = np.sqrt(variance), np.zeros(count)
     previous, won, earlier = None, None, []
     for row in rows:
-        uncertainty = {"kalman_surprise": surprise, "delta": scale / np.sqrt(1 + times_seen)}.get(
+        uncertainty = {"kalman_surprise": surprise, "delta": 1 / np.sqrt(1 + times_seen)}.get(
             model.learning, np.sqrt(variance)
         )
         logit = p.get("inverse_temperature", 0) * (
@@ -98,13 +99,14 @@ def replay(model, trials, group, z, unit="participant"):
         "per reward": 1 / scale,
         "per variance": scale**-2,
         "value": scale,
+        "reward": scale,
     }
     keys = ["participant"] if unit == "participant" else ["participant", "game"]
     for u, (_, own) in enumerate(trials.ids.groupby(keys, sort=False)):
         linked = {q.name: group[i] for i, q in enumerate(free)}
         for i, q in enumerate(varying):
             linked[q.name] += group[len(free) + i] * z[u, i]
-        p = {q.name: q.fixed for q in parameters}
+        p = {q.name: trials.ideal[q.name] if q.fixed == "ideal" else q.fixed for q in parameters}
         for q in free:
             p[q.name] = INVERSE_LINK[q.link](linked[q.name]) * factor.get(q.units, 1)
             p[q.name] += trials.initial_value * (q.units == "value")

@@ -1,4 +1,4 @@
-// Each cell's parameters: inverse_link(location + effects + scale * z).
+// Each cell's parameters: inverse_link(location + effects + scale * z + own slopes).
 matrix[n_cells, n_free] on_link;
 matrix[n_cells, n_parameters] parameter;
 for (p in 1 : n_free) {
@@ -8,7 +8,12 @@ for (p in 1 : n_free) {
   }
   for (e in 1 : n_effects) {
     if (effect_parameter[e] == p) {
-      linear += group[n_free + n_varying + e] * cell_covariate[e];
+      linear += group[n_free + n_scales + e] * cell_covariate[e];
+    }
+  }
+  for (d in (n_varying + 1) : n_deviations) {
+    if (deviation_parameter[d] == p) {
+      linear += group[deviation_scale[d]] * z[cell_unit, d] .* slope_covariate[d - n_varying];
     }
   }
   on_link[ : , p] = linear;

@@ -1,77 +1,13 @@
 parameters {
   vector[n_group] group_raw;
-  matrix[n_units, n_varying] unit_raw;
+  matrix[n_units, n_deviations] unit_raw;
 }
 transformed parameters {
-  // Locations, scales and effects, on the link scale.
-  vector[n_group] group = group_centre + group_factor * group_raw;
-  // Each unit's standard normal deviation from the group.
-  matrix[n_units, n_varying] z;
+  vector[n_group] group; // locations, scales, effects and partial correlations
+  matrix[n_units, n_deviations] z; // each unit's deviations from the group, in scales
   // Log prior densities of group_raw and of each unit's unit_raw.
-  real group_log_prior = prior_constant + sum(log(diagonal(group_factor)));
-  vector[n_units] unit_log_prior = rep_vector(-0.5 * n_varying * log(2 * pi()), n_units);
-
-  for (i in 1 : n_varying) {
-    if (scale_knee[i] > 0) {
-      real x = group[n_free + i];
-      group_log_prior += log(scale_knee[i] * normal_below(x));
-      group[n_free + i] = scale_knee[i] * ramp(x);
-    }
-  }
-  for (i in 1 : n_group) {
-    group_log_prior += group_prior(group[i], prior_family[i], prior_arguments[i]);
-  }
-
-  // Were a unit's likelihood exactly normal, z given the group would be normal with precision
-  // L L' and mean inverse(L L') pull. unit_raw is z standardised by these, so it is non-centred
-  // where the data are weak, centred where they are strong, and free of the group either way.
-  // A real likelihood is often steep on one side and flat on the other, so each unit_raw is first
-  // bent along a hyperbola, which gives its two tails their own widths.
-  if (n_varying > 0) {
-    vector[n_group] felt = group .* exp(felt_offset + felt_slope * group);
-    matrix[n_units, n_varying] slope = rep_matrix(0, n_units, n_varying);
-    for (g in 1 : n_group) {
-      if (g <= n_free || g > n_free + n_varying) {
-        slope += rep_matrix(felt[g], n_units, n_varying) .* unit_coupling[g];
-      }
-    }
-    slope += unit_slope;
-
-    matrix[n_units, n_varying] shifted; // inverse(L) pull
-    matrix[n_units, n_varying] diagonal_of_L;
-    matrix[n_units, (n_varying * (n_varying - 1)) %/% 2] L; // below the diagonal, row after row
-    for (i in 1 : n_varying) {
-      vector[n_units] pull = felt[n_free + i] * slope[ : , i];
-      for (j in 1 : i) {
-        vector[n_units] rest = rep_vector(felt[n_free + i] * felt[n_free + j], n_units)
-                               .* unit_curvature[i, j];
-        for (k in 1 : (j - 1)) {
-          rest -= L[ : , below(i, k)] .* L[ : , below(j, k)];
-        }
-        if (j < i) {
-          rest ./= diagonal_of_L[ : , j];
-          L[ : , below(i, j)] = rest;
-          pull -= rest .* shifted[ : , j];
-        } else {
-          rest = sqrt(1 + rest);
-          diagonal_of_L[ : , i] = rest;
-          shifted[ : , i] = pull ./ rest;
-        }
-      }
-    }
-
-    matrix[n_units, n_varying] bend = sqrt(1 + square(unit_raw));
-    shifted += unit_shift + unit_width .* unit_raw + unit_skew .* bend;
-    for (back in 1 : n_varying) {
-      int i = n_varying + 1 - back;
-      vector[n_units] rest = shifted[ : , i];
-      for (j in (i + 1) : n_varying) {
-        rest -= L[ : , below(j, i)] .* z[ : , j];
-      }
-      z[ : , i] = rest ./ diagonal_of_L[ : , i];
-    }
-    matrix[n_units, n_varying] stretch = (unit_width + unit_skew .* unit_raw ./ bend)
-                                         ./ diagonal_of_L;
-    unit_log_prior += (log(stretch) - 0.5 * square(z)) * ones_vector(n_varying);
-  }
+  real group_log_prior = prior_constant;
+  vector[n_units] unit_log_prior = rep_vector(-0.5 * n_deviations * log(2 * pi()), n_units);
+  #include tuning/coordinates.stan
+  #include hierarchy/priors.stan
 }

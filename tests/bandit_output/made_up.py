@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 import yaml
+from gazefit.bandit.preparing import prepare_trials
 
 from gazefit.bandit import plan
 from gazefit.bandit.findings.results import Results
@@ -14,7 +15,6 @@ from gazefit.bandit.jobs.report import report
 from gazefit.bandit.jobs.tables import gather
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.paths import tables_file, trials_file
-from gazefit.bandit.preparing import prepare_trials
 from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import FORMAT_VERSION, save_tree
 from gazefit.layout import Layout

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import plain_loop
 from gazefit.bandit.models.beliefs import mean_beliefs
-from gazefit.bandit.models.catalogue import catalogue, resolve_model
+from gazefit.bandit.models.catalogue import resolve_model
+from gazefit.bandit.models.entries import catalogue
 from gazefit.inference.coordinates import plain_points
 from gazefit.inference.hierarchical_fit import BY_OBSERVATION
 from made_up import ENGINES, bound_to, random_point, random_trials

@@ -8,7 +8,8 @@ import pytest
 
 from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.data.read import read_trials
-from gazefit.bandit.models.catalogue import catalogue, resolve_model
+from gazefit.bandit.models.catalogue import resolve_model
+from gazefit.bandit.models.entries import catalogue
 from gazefit.inference.coordinates import plain_points
 from made_up import bound_to, random_point
 

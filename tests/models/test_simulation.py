@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from gazefit.bandit.models.agents import play
 from scipy import stats
 from scipy.special import log_softmax
 
 import plain_loop
-from gazefit.bandit.models.agents import play
-from gazefit.bandit.models.catalogue import catalogue, resolve_model
+from gazefit.bandit.models.catalogue import resolve_model
+from gazefit.bandit.models.entries import catalogue
 from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
 from gazefit.bandit.models.simulation import cell_parameters, simulate
 from gazefit.bandit.replica import blank_trials

@@ -11,7 +11,13 @@ import pandas as pd
 import xarray as xr
 
 from gazefit.bandit.check import study_trials
-from gazefit.bandit.fitting import fit_model, fitted_beliefs, observations, stored_model
+from gazefit.bandit.fitting import (
+    assumptions,
+    fit_model,
+    fitted_beliefs,
+    observations,
+    stored_model,
+)
 from gazefit.bandit.models import simulation
 from gazefit.bandit.models.beliefs import Beliefs
 from gazefit.bandit.models.bound import bind
@@ -179,6 +185,13 @@ def _trials_of(study: Study, fitted: xr.DataTree) -> Trials:
     if fitted.attrs["observations"] != observations(model, study._trials, settings):
         raise GazefitError(
             f"This fit of {model.name} was not made from {study.file.name}'s trials."
+        )
+    config = study.file.config
+    stated = None not in (config.initial_value, config.reward_variance)
+    if fitted.attrs.get("assumptions", stated) not in (assumptions(study._trials), True):
+        raise GazefitError(
+            f"This fit of {model.name} assumed other things of the rewards than {study.file.name} "
+            "does. State the `initial_value` and `reward_variance` that its report gives, or refit."
         )
     return study._trials
 

@@ -1,12 +1,13 @@
 """The catalogues of both tasks as text, for `gazefit models`."""
 
 from gazefit.bandit.models import catalogue as bandit
+from gazefit.bandit.models.entries import catalogue
 from gazefit.errors import GazefitError, suggest
 from gazefit.value_choice import variants
 
 
 def list_models(names: list[str]) -> str:
-    known = dict.fromkeys(bandit.catalogue(), _bandit) | dict.fromkeys(variants.catalogue(), _value)
+    known = dict.fromkeys(catalogue(), _bandit) | dict.fromkeys(variants.catalogue(), _value)
     for name in set(names) - set(known):
         raise GazefitError(f"There is no model '{name}'. {suggest(name, known)}")
     try:

@@ -29,6 +29,9 @@ class Layout:
     def fit(self, model: str) -> Path:
         return self.folder / "fits" / f"{model}.nc"
 
+    def program(self, model: str) -> Path:
+        return self.folder / "stan" / f"{model}.stan"
+
     def table(self, name: str) -> Path:
         return self.folder / "tables" / f"{name}.csv"
 

@@ -1,16 +1,23 @@
 """Validating a bandit study's data against its models, before anything is compiled."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from gazefit.bandit.checks.requests import describe_requests
+from gazefit.bandit.data.config import BanditData, TrialSettings
 from gazefit.bandit.data.describe import describe
+from gazefit.bandit.data.read import read_trials
+from gazefit.bandit.models.bound import as_scored
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.choosing import Chooser
 from gazefit.bandit.models.fixation_design import feedback_trials, smallest_share
-from gazefit.bandit.models.own_program import check_own, dropped_constants
-from gazefit.bandit.preparing import prepare_trials
+from gazefit.bandit.models.own_program import check_own, without_evidence
+from gazefit.bandit.models.settings import ModelSettings
+from gazefit.bandit.models.trial_run import try_equations
 from gazefit.bandit.study import BanditStudy
 from gazefit.bandit.trials import Trials
 from gazefit.engine.source import program_text
@@ -18,32 +25,43 @@ from gazefit.errors import GazefitError
 
 
 def study_trials(study: BanditStudy) -> Trials:
+    if isinstance(study.data, BanditData):
+        return read_trials(TrialSettings(**study.slice(TrialSettings)))
+
+    from gazefit.bandit.replica import simulated_trials  # a slow import
+
     with tempfile.TemporaryDirectory() as folder:
-        return prepare_trials(study.trial_spec(), Path(folder))
+        return simulated_trials(study.trial_spec(), Path(folder))
 
 
 def check(study: BanditStudy) -> str:
     trials = study_trials(study)
     lines = [describe(trials), f"{'Models':<16}{', '.join(study.fitted)}"]
     lines += [f"- {name} is skipped: it needs {need}." for name, need in study.skipped.items()]
-    lines += [f"- {warning}" for warning in _check_models(study.fitted.values(), trials, study)]
-    return "\n".join(lines + describe_requests(study))
-
-
-def _check_models(models: Iterable[Model], trials: Trials, study: BanditStudy) -> list[str]:
-    warnings = []
-    for model in models:
+    for model in study.fitted.values():
         try:
-            if model.stan:
-                check_own(model.program, study.engine)
-                if refusal := dropped_constants(program_text(model.program), model.program.name):
-                    warnings.append(f"{model.name} will get no evidence. {refusal}")
-            elif model.controls or model.has_effects:
-                build_hierarchy(model, trials, study.unit)
-            if model.family == "absolute_fixation":
-                feedback_trials(trials, study.feedback_gaze_bound)
-            if model.family == "relative_fixation":
-                smallest_share(trials, study.smallest_gaze_share)
+            lines += [f"- {remark}" for remark in _check_model(model, trials, study)]
         except GazefitError as error:
             raise GazefitError(f"Model '{model.name}': {error}") from None
-    return warnings
+    return "\n".join([*dict.fromkeys(lines), *describe_requests(study)])
+
+
+def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[str]:
+    settings = ModelSettings(**study.settings_for(model))
+    trials = as_scored(trials, settings)
+    if unscored := np.count_nonzero(trials.responded & ~trials.scored):
+        yield f"Choices without gaze ({unscored:,}) are learnt from, but no model scores them."
+    if model.stan:
+        check_own(path := Path(model.stan), study.engine)
+        if refusal := without_evidence(program_text(path), path.name, trials):
+            yield f"{model.name} will get no evidence. {refusal}"
+        return
+    hierarchy, cell = build_hierarchy(model, trials, settings.unit)
+    if settings.unit != study.unit:
+        yield "Models that compare people or conditions take participants as their units."
+    if model.equations:
+        try_equations(Chooser(model, trials, hierarchy, cell), study.outcome_columns)
+    if model.family == "absolute_fixation":
+        feedback_trials(trials, study.feedback_gaze_bound)
+    if model.family == "relative_fixation":
+        smallest_share(trials, study.smallest_gaze_share)

@@ -4,16 +4,18 @@ import hashlib
 import logging
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
 from gazefit.bandit.models.beliefs import Beliefs
-from gazefit.bandit.models.bound import bind, posterior_beliefs
-from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.models.own_program import dropped_constants, label_own, own_data
+from gazefit.bandit.models.bound import as_scored, bind, posterior_beliefs
+from gazefit.bandit.models.catalogue import Model, from_storage
+from gazefit.bandit.models.own_program import label_own, own_data, without_evidence
 from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.trials import Trials
+from gazefit.bandit.remedy import remedy
+from gazefit.bandit.trials import MISSED, Trials
 from gazefit.engine.program import Program
 from gazefit.inference.bridge import ESTIMATES, FIGURES
 from gazefit.inference.evidence import flat_evidence
@@ -35,17 +37,17 @@ def fit_model(
     seed = derive_seed(settings.seed, model.name, "evidence")
     refusal = None
     if model.stan:
-        program = Program(model.program, settings.engine)
-        density = program.bind(data := own_data(trials, settings.unit))
+        program = Program(Path(model.stan), settings.engine)
+        density = program.bind(data := own_data(as_scored(trials, settings), settings.unit))
         declared = {name.partition(".")[0] for name in density.model.param_names()}
         fit = fit_program(
             program, data, settings, model.name, partial(label_own, declared), threads
         )
         estimate = partial(flat_evidence, density, fit.draws.points, seed)
-        refusal = dropped_constants(program.code, program.path.name)
+        refusal = without_evidence(program.code, program.path.name, as_scored(trials, settings))
     else:
         stan = bind(model, trials, settings, beliefs).stan
-        fit = stan.fit(settings, model.name, threads)
+        program, fit = stan.program, stan.fit(settings, model.name, threads)
         estimate = partial(stan.evidence, fit, seed)
 
     problems = fit.diagnostics.problems
@@ -55,9 +57,12 @@ def fit_model(
     tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
     tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
     tree.attrs["observations"] = observations(model, trials, settings)
+    tree.attrs |= {"assumptions": assumptions(trials), "program": program.code}
     if problems or refusal:
         tree.attrs["no_evidence"] = refusal or f"Not converged: {'; '.join(problems)}."
-        log.warning("No evidence. %s", tree.attrs["no_evidence"])
+        stuck = fit.diagnostics.problems and not model.stan
+        tree.attrs["remedy"] = remedy(fit, model) if stuck else ""
+        log.warning("No evidence. %s %s", tree.attrs["no_evidence"], tree.attrs["remedy"])
     else:
         evidence = estimate()
         tree.attrs |= {name: getattr(evidence, name) for name in FIGURES}
@@ -73,7 +78,7 @@ def fit_model(
 def observations(model: Model, trials: Trials, settings: ModelSettings) -> str:
     """A fingerprint of what the model predicts. Only evidences that share it can be compared."""
     predicted, limit = {
-        "choice": (trials.choice, None),
+        "choice": (np.where(as_scored(trials, settings).scored, trials.choice, MISSED), None),
         "relative_fixation": (trials.gaze, settings.smallest_gaze_share),
         "absolute_fixation": (trials.feedback_gaze, settings.feedback_gaze_bound),
     }[model.family]
@@ -81,10 +86,16 @@ def observations(model: Model, trials: Trials, settings: ModelSettings) -> str:
     return f"{model.family}:{hashlib.sha256(content).hexdigest()[:16]}"
 
 
+def assumptions(trials: Trials) -> str:
+    """A fingerprint of the settings that give a fit's numbers their meaning."""
+    numbers = [trials.initial_value, trials.reward_scale, *trials.ideal.values()]
+    return " ".join(f"{value:.6g}" for value in [*numbers, trials.reward_variance.mean()])
+
+
 def stored_model(fit: xr.DataTree) -> tuple[Model, ModelSettings]:
     """What a stored fit is a fit of."""
     config = stored_config(fit)
-    return Model(**config.pop("model")), ModelSettings(**config)
+    return from_storage(config.pop("model")), ModelSettings(**config)
 
 
 def fitted_beliefs(fit: xr.DataTree, trials: Trials) -> Beliefs:

@@ -43,8 +43,6 @@ def symbol_and_units(model: Model, name: str) -> tuple[str, str]:
         return "τ(1 − ε)", _BY_NAME[name]
     parameter = next(p for p in model.parameters if p.name == name)
     units = _BY_NAME.get(name, _BY_SCALING[parameter.units])
-    if name == "uncertainty_bonus" and model.learning == "delta":
-        units = _BY_SCALING["reward"]
     if model.family == "absolute_fixation" and name.endswith("_slope"):
         units = f"s {units}"
     return parameter.symbol, units

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from gazefit.bandit.checks.plan import check_files
-from gazefit.bandit.models.catalogue import CATALOGUE, DEFAULT_PARAMETERS
-from gazefit.bandit.models.rules import RULE_FILES
+from gazefit.bandit.checks.plan import built_for, check_files
+from gazefit.bandit.models.entries import CATALOGUE, DEFAULT_PARAMETERS
 from gazefit.bandit.paths import (
     beliefs_file,
     figures_file,
@@ -20,21 +19,12 @@ from gazefit.tasks import StudyFile
 
 
 def prepare(study: StudyFile, layout: Layout) -> Job:
-    config = study.config
-    files = RULE_FILES if config.design else []
-    return Job("bandit.jobs.prepare:prepare", config.trial_spec(), downloaded(study, layout), files)
-
-
-def _program_key(study: StudyFile, model: str) -> str:
-    """A user's program is built under its model's name, since files may share theirs."""
-    fitted = study.config.fitted[model]
-    return f"own-{model}" if fitted.stan else fitted.family
+    job = "simulate:simulate" if study.config.design else "prepare:prepare"
+    return Job(f"bandit.jobs.{job}", study.config.trial_spec(), downloaded(study, layout))
 
 
 def build(study: StudyFile, layout: Layout, program: str) -> Job:
-    paths = {
-        _program_key(study, name): model.program for name, model in study.config.fitted.items()
-    }
+    paths = {model.program_key: model.program for model in study.config.fitted.values()}
     path = (paths | {"regression": REGRESSION})[program]
     return build_job(program, path, study.config.inference(), trials_file(layout))
 
@@ -42,10 +32,10 @@ def build(study: StudyFile, layout: Layout, program: str) -> Job:
 def fit(study: StudyFile, layout: Layout, model: str) -> Job:
     config = study.config
     fitted = config.fitted[model]
-    inputs = [trials_file(layout), built_marker(layout, _program_key(study, model))]
+    inputs = [trials_file(layout), *built_for(layout, [fitted])]
     inputs += [beliefs_file(layout, fitted.beliefs)] if fitted.beliefs else []
     spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
-    return Job("bandit.jobs.fit:fit", spec, inputs, [fitted.program, ADAPTER], len(config.fitted))
+    return Job("bandit.jobs.fit:fit", spec, inputs, [*fitted.sources, ADAPTER], len(config.fitted))
 
 
 def beliefs(study: StudyFile, layout: Layout, model: str) -> Job:

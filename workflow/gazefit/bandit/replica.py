@@ -9,12 +9,15 @@ import pandas as pd
 from scipy.special import logit, ndtri
 
 from gazefit.bandit.data.config import TrialSettings
+from gazefit.bandit.data.observer import ideal_observer
+from gazefit.bandit.data.read import read_trials
 from gazefit.bandit.data.reward_config import ByColumn
+from gazefit.bandit.data.reward_settings import safe_options
 from gazefit.bandit.data.rewards import chosen_rank
-from gazefit.bandit.models.agents import play
-from gazefit.bandit.models.beliefs import Beliefs
+from gazefit.bandit.models.beliefs import as_beliefs
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.choosing import Chooser
 from gazefit.bandit.models.fixation_design import predictors
 from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
 from gazefit.bandit.models.settings import ModelSettings
@@ -24,9 +27,11 @@ from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
 from gazefit.files import published
-from gazefit.inference.hierarchy import inverse_link
+from gazefit.inference.hierarchy import Hierarchy, inverse_link
+from gazefit.model.learner import Moment
+from gazefit.seeds import derive_seed
 
-LINK = {"identity": float, "log": np.log, "probit": ndtri, "logit": logit}
+LINK = {"identity": float, "log": np.log, "probit": ndtri, "logit": logit, "tanh": np.arctanh}
 
 
 def blank_trials(design: Design, study: dict[str, Any], rng: np.random.Generator) -> Trials:
@@ -49,7 +54,9 @@ def blank_trials(design: Design, study: dict[str, Any], rng: np.random.Generator
     means = np.array(design.option_means)
     variance = _reward_variance(study["reward_variance"], table, len(means))
     initial_value, reward_scale = study["initial_value"], study["reward_scale"]
-    return Trials(
+    initial_value = means.mean() if initial_value is None else initial_value
+    doubt = max(np.mean((means - initial_value) ** 2), variance.mean() / 100)
+    trials = Trials(
         ids=table[["participant", "game", "trial"]],
         covariates=table,
         options=tuple(study["options"]),
@@ -58,10 +65,12 @@ def blank_trials(design: Design, study: dict[str, Any], rng: np.random.Generator
         complete_feedback=False,
         available=np.ones(variance.shape, bool),
         reward_variance=variance,
-        initial_value=means.mean() if initial_value is None else initial_value,
+        initial_value=initial_value,
         reward_scale=reward_scale or float(np.sqrt(means.var() + variance.mean())),
         simulated=True,
+        ideal={"initial_variance": doubt, "innovation_variance": 0, "decay": 0},
     )
+    return replace(trials, safe=safe_options(replace(trials, complete_feedback=True)))
 
 
 def _reward_variance(setting: Any, table: pd.DataFrame, options: int) -> Array:
@@ -79,16 +88,17 @@ def _reward_variance(setting: Any, table: pd.DataFrame, options: int) -> Array:
 
 def true_parameters(
     model: Model, design: Design, trials: Trials, unit: str, rng: np.random.Generator
-) -> dict[str, Array]:
-    """Each parameter's value on each trial, on the models' scale."""
-    plain = model.without_effects().model_copy(update={"controls": []})
-    hierarchy, cell = build_hierarchy(plain, trials, unit)
-    labels = trials.covariates.filter(["condition", "game_type"])
+) -> tuple[Hierarchy, dict[str, Array]]:
+    """The model's hierarchy with a cell for each game, and by game each free parameter's true
+    value on its link scale."""
+    plain = model.with_parameters([p.model_copy(update={"by": []}) for p in model.parameters])
+    plain = plain.model_copy(update={"controls": [], "correlate": []})
+    hierarchy, _ = build_hierarchy(plain, trials, "game")
+    person = hierarchy.units["participant"].factorize()[0]
+    own = person if unit == "participant" else np.arange(len(person))
+    labels = trials.covariates.filter(["condition", "game_type"]).iloc[trials.game_start]
     values = {}
-    for parameter in hierarchy.parameters:
-        if parameter.fixed is not None:
-            values[parameter.name] = np.full(len(trials), parameter.fixed)
-            continue
+    for parameter in (p for p in hierarchy.parameters if p.fixed is None):
         true = design.truth[model.name][parameter.name.partition("[")[0]]
         offset, factor = hierarchy.rescale[parameter.name]
         with np.errstate(all="ignore"):
@@ -97,13 +107,26 @@ def true_parameters(
             raise GazefitError(
                 f"`truth`: {parameter.name} cannot be {true.group:g} with a {parameter.link} link."
             )
-        on_link = location + true.scale * rng.standard_normal(len(hierarchy.units))[cell]
+        on_link = location + true.scale * rng.standard_normal(own.max() + 1)[own]
         for level, shift in true.shift.items():
             if not (applies := (labels == level).any(axis=1).to_numpy()).any():
                 raise GazefitError(f"`truth`: no condition or game type is called '{level}'.")
             on_link += shift * applies
-        values[parameter.name] = inverse_link(on_link, parameter.link)
-    return values
+        if slope := design.slope_of(true):
+            kind, kinds = labels["game_type"].factorize()
+            each = rng.normal(0, slope / np.sqrt(2), (design.participants, len(kinds)))
+            on_link += (each - each.mean(1, keepdims=True))[person, kind]
+        values[parameter.name] = on_link
+    return hierarchy, values
+
+
+def _by_trial(hierarchy: Hierarchy, on_link: dict[str, Array], trials: Trials) -> dict[str, Array]:
+    return {
+        p.name: np.full(len(trials), p.fixed)
+        if p.fixed is not None
+        else inverse_link(on_link[p.name], p.link)[trials.game]
+        for p in hierarchy.parameters
+    }
 
 
 def simulate_experiment(
@@ -117,14 +140,14 @@ def simulate_experiment(
     the generating ones by family; gaze follows the beliefs of the model that chooses."""
     rng = np.random.default_rng(seed)
     trials = blank_trials(design, study, rng)
-    true = {
-        family: true_parameters(m, design, trials, settings.unit, rng)
-        for family, m in models.items()
-    }
+    drawn = {f: true_parameters(m, design, trials, settings.unit, rng) for f, m in models.items()}
+    true = {family: _by_trial(*values, trials) for family, values in drawn.items()}
     gaze = np.zeros(trials.available.shape)
 
-    def look(rows: np.ndarray, value: Array, variance: Array) -> Array:
-        slopes, attraction = true["relative_fixation"], np.zeros(value.shape)
+    def look(now: Moment) -> Array:
+        slopes, rows = true["relative_fixation"], now.rows
+        value, variance = (now[name][:, 0].T for name in ("value", "variance"))
+        attraction = np.zeros(value.shape)
         for name, column in {"value_slope": value, "uncertainty_slope": np.log(variance)}.items():
             if name in slopes:
                 attraction += slopes[name][rows, None] * column
@@ -133,17 +156,17 @@ def simulate_experiment(
         return gaze[rows]
 
     looks = "relative_fixation" in models
-    choosing = {name: values[None] for name, values in true["choice"].items()}
-    played = play(models["choice"], trials, choosing, None, rng, look if looks else None)
-    trials = replace(trials, choice=played.choice[0], gaze=gaze if looks else None)
+    trials = replace(trials, gaze=gaze if looks else None)
+    hierarchy, on_link = drawn["choice"]
+    chooser = Chooser(models["choice"], trials, hierarchy, trials.game)
+    choosing = chooser.from_link({name: values[None] for name, values in on_link.items()})
+    trials = replace(trials, choice=chooser.play(choosing, rng, look if looks else None)[0])
     rank = chosen_rank(np.broadcast_to(design.option_means, gaze.shape), trials.choice)
     trials = replace(trials, measures=pd.DataFrame({"chosen_rank": rank}))
     if "absolute_fixation" not in models:
         return trials
 
-    value, variance = played.value[0], played.variance[0]
-    value = trials.initial_value + trials.reward_scale * value
-    beliefs = Beliefs(np.empty(0), value, np.empty(0), np.log(variance))
+    beliefs = as_beliefs(chooser, replace(chooser, trials=trials).totals(choosing))
     slopes = true["absolute_fixation"]
     location = slopes["duration_location"].copy()
     for name, column in predictors(models["absolute_fixation"], trials, beliefs).items():
@@ -158,7 +181,15 @@ def simulate_spec(spec: dict[str, Any], seed: int) -> Trials:
     """The experiment that `BanditStudy.trial_spec()` describes."""
     models = {family: Model(**model) for family, model in spec["generating"].items()}
     settings = ModelSettings(**spec["settings"])
-    return simulate_experiment(Design(**spec["design"]), models, spec["trials"], settings, seed)
+    trials = simulate_experiment(Design(**spec["design"]), models, spec["trials"], settings, seed)
+    return replace(trials, ideal=ideal_observer(trials, trials.reward_variance).parameters)
+
+
+def simulated_trials(spec: dict[str, Any], folder: Path) -> Trials:
+    """The study's own experiment, written to `folder` and read back."""
+    seed = derive_seed(spec["settings"]["seed"], "simulate")
+    trials, bound = simulate_spec(spec, seed), spec["settings"]["feedback_gaze_bound"]
+    return read_trials(write_experiment(trials, spec["trials"], bound, folder, seed + 1))
 
 
 def write_experiment(

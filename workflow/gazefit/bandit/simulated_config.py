@@ -19,6 +19,9 @@ class TrueValue(Section):
     """Standard deviation between units, on the link scale."""
     shift: dict[str, float] = {}
     """What each level of `condition` or `game_type` adds, on the link scale."""
+    slope: NonNegativeFloat | None = None
+    """Standard deviation between participants of the difference between two game types. If `shift`
+    names a game type, it is `scale` by default."""
 
 
 class Design(Section):
@@ -43,8 +46,15 @@ class Design(Section):
         games = self.games
         return self.participants * games if isinstance(games, int) else sum(games.values())
 
+    def slope_of(self, true: TrueValue) -> float:
+        kinds = self.games if isinstance(self.games, dict) else {}
+        return true.scale * bool(true.shift.keys() & kinds) if true.slope is None else true.slope
+
     @model_validator(mode="after")
     def _is_feasible(self) -> Self:
+        sloped = any(true.slope for model in self.truth.values() for true in model.values())
+        if sloped and isinstance(self.games, int):
+            raise ValueError("a `slope` needs `games` to count each of several game types")
         if self.game_count < self.participants:
             raise ValueError("there are fewer games than participants")
         if self.game_count * self.trials > MOST_TRIALS:

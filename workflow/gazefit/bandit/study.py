@@ -8,8 +8,9 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from gazefit.bandit.checks.config import Checks
 from gazefit.bandit.data.config import BanditData, TrialSettings
-from gazefit.bandit.models.catalogue import Model, ModelEntry, resolve_model
-from gazefit.bandit.models.settings import ModelSettings
+from gazefit.bandit.models.catalogue import Model, resolve_model
+from gazefit.bandit.models.entries import ModelEntry
+from gazefit.bandit.models.settings import SharedSettings
 from gazefit.bandit.simulated_config import Design, SimulatedData
 from gazefit.config.base import Name, Section, Study
 from gazefit.errors import suggest
@@ -38,7 +39,7 @@ class Published(Section):
     """The best model of each comparison."""
 
 
-class BanditStudy(Study, ModelSettings, TrialSettings):
+class BanditStudy(Study, SharedSettings, TrialSettings):
     """Repeated choices among options whose rewards must be learnt."""
 
     task: Literal["bandit"] = "bandit"
@@ -102,12 +103,13 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
                     wanted[model.beliefs] = resolve_model(model.beliefs, self.define)
                     waiting.append(wanted[model.beliefs])
                 source = wanted[model.beliefs]
-                if source.family != "choice" or source.learning == "none" or source.stan:
-                    raise ValueError(
-                        f"model '{model.name}': `beliefs` must name a model that learns"
-                    )
-            if model.has_effects:
-                twin = model.without_effects()
+                for state in ["value", *["variance"] * ("uncertainty" in model.predictors)]:
+                    if not source.tracks(state):
+                        raise ValueError(
+                            f"model '{model.name}': `beliefs` must name a model that learns, "
+                            f"with a state `{state}`"
+                        )
+            for twin in model.twins().values():
                 wanted.setdefault(twin.name, twin)
         return wanted
 
@@ -137,6 +139,15 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
         return ranked
 
     @property
+    def outcome_columns(self) -> list[str]:
+        """Those of the data that are known only with or after the choice."""
+        if isinstance(self.data, SimulatedData):
+            return ["choice", "chosen_rank", *(f"reward_{k + 1}" for k in range(len(self.options)))]
+        columns = self.data.columns
+        single = [columns.choice, columns.reward, columns.feedback_gaze, columns.chosen_rank]
+        return [*filter(None, single), *(columns.rewards or [])]
+
+    @property
     def formulas(self) -> dict[str, Regression]:
         return {name: entry for name, entry in self.regressions.items() if entry}
 
@@ -164,7 +175,13 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
             "absolute_fixation": "feedback_gaze_bound",
         }
         others = {key for family, key in own.items() if family != model.family}
-        return {k: v for k, v in self.slice(ModelSettings).items() if k not in others}
+        settings = {k: v for k, v in self.slice(SharedSettings).items() if k not in others}
+        if model.compares_people:  # one person's games are not separate people
+            settings["unit"] = "participant"
+        choosers = [m for m in (model, *self.fitted.values()) if m.family == "choice"]
+        if model.family == "choice" and any("gaze" in chooser.needs for chooser in choosers):
+            settings["needs_gaze_to_score"] = True
+        return settings
 
     @model_validator(mode="after")
     def _agrees_with_options(self) -> Self:
@@ -202,8 +219,10 @@ class BanditStudy(Study, ModelSettings, TrialSettings):
             raise ValueError("simulating needs a `reward_variance`, and a mean for each option")
         if models["choice"].needs - self._has or "feedback_gaze" in models["choice"].needs:
             raise ValueError(f"`truth` cannot supply the gaze that {models['choice'].name} needs")
-        if len(models) > 1 and models["choice"].learning == "none":
-            raise ValueError("simulating gaze needs a choice model that learns")
+        if len(models) > 1 and not all(map(models["choice"].tracks, ("value", "variance"))):
+            raise ValueError(
+                "simulating gaze needs a choice model that learns a value and variance"
+            )
         for model in models.values():
             free = [p.name for p in model.parameters if p.fixed is None]
             for name in design.truth[model.name].keys() ^ set(free):

@@ -9,8 +9,10 @@ import xarray as xr
 
 from gazefit.bandit.fitting import fitted_beliefs, stored_model
 from gazefit.bandit.models.beliefs import Beliefs
+from gazefit.bandit.models.bound import as_scored
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.models.rules import GAZE_PRODUCT
+from gazefit.bandit.plausibility import doubts
 from gazefit.bandit.trials import Trials
 from gazefit.inference.diagnostics import diagnostics_row
 from gazefit.inference.hierarchy import Hierarchy
@@ -31,15 +33,21 @@ def summarise_fit(fit: xr.DataTree, trials: Trials) -> dict[str, pd.DataFrame]:
     """This model's rows of each table, by the table's name."""
     model, settings = stored_model(fit)
     converged = bool(fit.attrs["converged"])
+    tables = {}
     if model.stan:
         blocks = list(plain_blocks(fit))
     else:
         hierarchy, _ = build_hierarchy(model, trials, settings.unit)
         blocks = list(hierarchy_blocks(fit, hierarchy))
-        if model.has("gaze_weight"):
+        if "gaze" in model.choice:
             blocks += _gaze_product(blocks, hierarchy)
+        tables["effect_terms"] = pd.DataFrame(
+            [(on, term, e.entry) for on, e in hierarchy.effects if e.entry for term in e.terms],
+            columns=["parameter", "term", "by"],
+        )
+        tables["doubts"] = doubts(fit["posterior"].to_dataset(), hierarchy)
     diagnostics = diagnostics_row(model.name, stored_diagnostics(fit)) | {"converged": converged}
-    tables = {
+    tables |= {
         "parameters": parameter_table(fit, blocks),
         "posterior_curves": curve_table(fit, blocks),
         "diagnostics": pd.DataFrame([diagnostics]),
@@ -47,7 +55,7 @@ def summarise_fit(fit: xr.DataTree, trials: Trials) -> dict[str, pd.DataFrame]:
     if model.family == "choice" and not model.stan:
         beliefs = fitted_beliefs(fit, trials)
         tables["beliefs"] = belief_table(trials, beliefs)
-        tables["choice_probability"] = _choice_probability(trials, beliefs)
+        tables["choice_probability"] = _choice_probability(as_scored(trials, settings), beliefs)
     for table in tables.values():
         table.insert(0, "model", table.pop("model") if "model" in table else model.name)
         table["converged"] = converged
@@ -82,6 +90,7 @@ def belief_table(trials: Trials, beliefs: Beliefs) -> pd.DataFrame:
         uncertainty=beliefs.uncertainty.ravel(),
         prediction_error=np.where(trials.observed, trials.rewards - beliefs.value, np.nan).ravel(),
         choice_probability=beliefs.probability.ravel(),
+        **{name: values.ravel() for name, values in beliefs.others.items()},
     )
 
 
@@ -93,7 +102,7 @@ def _choice_probability(trials: Trials, beliefs: Beliefs) -> pd.DataFrame:
             "probability": (beliefs.probability * trials.chosen).sum(1),
             "chance": 1 / np.maximum(trials.available.sum(1), 1),
         }
-    )[trials.responded]
+    )[trials.scored]
     table = made.groupby("trial").agg(
         mean=("probability", "mean"), sem=("probability", "sem"), chance=("chance", "mean")
     )

@@ -27,6 +27,7 @@ class Trials:
     """Whether every known reward was shown, or only the chosen option's."""
     available: NDArray[np.bool_]
     reward_variance: NDArray[np.float64]
+    """NaN if it is neither stated nor can be estimated."""
     initial_value: float
     reward_scale: float
     gaze: NDArray[np.float64] | None = None
@@ -40,6 +41,12 @@ class Trials:
     """SHA-256 of the files read."""
     notes: tuple[str, ...] = ()
     """Sentences for the report: what was excluded, and which settings came from the data."""
+    ideal: dict[str, float] = field(default_factory=dict)
+    """An ideal observer's `initial_variance`, `innovation_variance` and `decay`."""
+    safe: dict[str, float] = field(default_factory=dict)
+    """By label, what each option pays that never varies and is taken to be known."""
+    unscored: NDArray[np.bool_] | None = None
+    """Trials whose choice teaches, but is no observation."""
 
     def __len__(self) -> int:
         return len(self.choice)
@@ -67,6 +74,20 @@ class Trials:
     @cached_property
     def responded(self) -> NDArray[np.bool_]:
         return self.choice != MISSED
+
+    @cached_property
+    def scored(self) -> NDArray[np.bool_]:
+        return self.responded if self.unscored is None else self.responded & ~self.unscored
+
+    @property
+    def known_rewards(self) -> NDArray[np.float64]:
+        """By option; NaN for all but the safe ones."""
+        return np.array([self.safe.get(option, np.nan) for option in self.options])
+
+    def place(self, row: int) -> str:
+        """A trial in words."""
+        who = self.ids.iloc[row]
+        return f"trial {who['trial']} of game {who['game']} of participant {who['participant']}"
 
     @cached_property
     def earned(self) -> NDArray[np.float64]:

@@ -45,6 +45,7 @@ def study_content(path: Path) -> dict[str, Any]:
     if "data" in content:
         # These describe the other study's data.
         inherited = {k: v for k, v in inherited.items() if k not in ("data", "title", "credit")}
+        inherited.get("exclude", {}).pop("participants", None)
     return merged(inherited, content)
 
 

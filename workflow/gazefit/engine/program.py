@@ -27,10 +27,15 @@ StanData = Mapping[str, Any]
 class Program:
     """A Stan source file. It is compiled, or taken from the cache, when first needed."""
 
-    def __init__(self, path: Path, engine: str = "auto") -> None:
+    def __init__(self, path: Path, engine: str = "auto", text: str | None = None) -> None:
         self.path = path
         self.engine = resolve_engine(engine)
-        self.code = program_text(path)
+        self.code = program_text(path, text=text)
+
+    @classmethod
+    def written(cls, text: str, name: str, engine: str) -> "Program":
+        """One that the package has just written, and that is trusted like a bundled file."""
+        return cls(STAN / f"{name}.stan", engine, text)
 
     @cached_property
     def library(self) -> Path:

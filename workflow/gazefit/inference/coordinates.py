@@ -1,4 +1,4 @@
-"""The coordinates that the sampler moves in: see stan/hierarchy/parameters.stan.
+"""The coordinates that the sampler moves in: see stan/tuning/.
 
 They are tuned at a mode, then on short pilot runs. They change how fast a chain mixes, never
 what it converges to. Any point near their origin is a plausible start.
@@ -17,7 +17,6 @@ from gazefit.engine.program import Density, Program, StanData
 from gazefit.inference.curvature import (
     fit_approximation,
     flat_approximation,
-    shared_parameters,
     standardised,
 )
 from gazefit.inference.hierarchy import Array, Hierarchy
@@ -37,11 +36,11 @@ MOST_SKEW = 0.8  # of the width: the steeper tail is then a ninth as wide as the
 
 def plain_coordinates(hierarchy: Hierarchy) -> dict[str, Any]:
     """Coordinates in which a point is just the group parameters followed by z."""
-    size, units, varying = len(hierarchy.priors), len(hierarchy.units), len(hierarchy.varying)
+    size, (units, varying) = len(hierarchy.priors), hierarchy.z_shape
     return {
         "group_centre": np.zeros(size),
         "group_factor": np.eye(size),
-        "scale_knee": np.zeros(varying),
+        "scale_knee": np.zeros(size)[hierarchy.scales],
         **flat_approximation(hierarchy),
         "unit_shift": np.zeros((units, varying)),
         "unit_width": np.ones((units, varying)),
@@ -69,24 +68,25 @@ class Tuner:
         hierarchy, rng = self.hierarchy, np.random.default_rng(seed)
         median = np.array([quantile(prior, 0.5) for prior in hierarchy.priors])
         width = np.array([min(spread(prior), 2.0) for prior in hierarchy.priors])
-        width[hierarchy.scales] = 0
+        width[hierarchy.scales] = width[hierarchy.partials] = 0
         starts = median + width * rng.normal(0, 0.5, (MODE_SEARCHES, len(median)))
         _, group, z = min((self._climb(start, width) for start in starts), key=lambda end: end[0])
 
         width /= np.sqrt(len(hierarchy.units))
         centre = group.copy()
         centre[hierarchy.scales], width[hierarchy.scales] = 0.9, 0.2  # ramp(0.9) is 1
+        width[hierarchy.partials] = 0.2
         data = {
             **self.design,
             **plain_coordinates(hierarchy),
             "scale_knee": median[hierarchy.scales],
         }
         data |= {"group_centre": centre, "group_factor": np.diag(width)}
-        if hierarchy.varying:
+        if z.size:
             # A typical step either way along each parameter, for all units at once.
             own = len(width) + np.arange(z.shape[1])
             moves = 0.3 * np.diag(np.concatenate([width, np.ones(len(own))]))
-            moves = moves[np.concatenate([shared_parameters(hierarchy), own])]
+            moves = moves[np.concatenate([hierarchy.absorption[1], own])]
             by_group, by_z = np.hsplit(np.vstack([moves, -moves]), [len(width)])
             data |= self._approximation(group + by_group, z + by_z[:, None])
         return data
@@ -114,7 +114,7 @@ class Tuner:
         """Data whose coordinates fit these draws, which were made under `data`."""
         points = _typical_points(draws)
         refined = {**data, **_group_coordinates(data, points[:, : data["n_group"]])}
-        if self.hierarchy.varying:
+        if self.hierarchy.z_shape[1]:
             points = points[:: -(-len(points) // MOST_POINTS)]
             group, z = self.program.bind(data).evaluate(points, ["group", "z"]).values()
             every = -(-len(points) // MOST_GRADIENTS)

@@ -1,10 +1,9 @@
 """A normal approximation of each unit's likelihood, from its gradients at a sample of points.
 
-The names of the results are those of stan/hierarchy/data.stan.
+The names of the results are those of stan/tuning/data.stan.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gazefit.engine.program import StanData
 from gazefit.inference.hierarchy import Array, Hierarchy
@@ -13,7 +12,7 @@ FEWEST_FOR_MAGNIFYING = 10  # points for each coefficient of that regression
 
 
 def flat_approximation(hierarchy: Hierarchy) -> dict[str, Array]:
-    size, units, varying = len(hierarchy.priors), len(hierarchy.units), len(hierarchy.varying)
+    size, (units, varying) = len(hierarchy.priors), hierarchy.z_shape
     return {
         "felt_offset": np.zeros(size),
         "felt_slope": np.zeros((size, size)),
@@ -21,17 +20,6 @@ def flat_approximation(hierarchy: Hierarchy) -> dict[str, Array]:
         "unit_coupling": np.zeros((size, units, varying)),
         "unit_curvature": np.zeros((varying, varying, units)),
     }
-
-
-def shared_parameters(hierarchy: Hierarchy) -> NDArray[np.int64]:
-    """The group parameters that reach a unit's likelihood other than through its own values:
-    the pooled ones, their effects, and effects within units."""
-    varying = len(hierarchy.varying)
-    by_unit = hierarchy.unit_covariate[:, hierarchy.cell_unit]
-    within = ~np.isclose(hierarchy.cell_covariate, by_unit).all(1)
-    effects = np.flatnonzero(within | (hierarchy.effect_parameter >= varying))
-    pooled = np.arange(varying, len(hierarchy.free))
-    return np.concatenate([pooled, hierarchy.scales.stop + effects])
 
 
 def fit_approximation(
@@ -53,7 +41,7 @@ def standardised(hierarchy: Hierarchy, approximation: StanData, group: Array, z:
     curvature = approximation["unit_curvature"].transpose(2, 0, 1)
     identity, found = np.eye(z.shape[-1]), np.empty(z.shape)
     for draw, felt in enumerate(_felt(approximation, group)):
-        scale = felt[hierarchy.scales]
+        scale = felt[hierarchy.deviation_scale]
         pull = scale * (slope + np.tensordot(felt, coupling, 1))
         factor = np.linalg.cholesky(identity + curvature * np.outer(scale, scale))
         shifted = np.linalg.solve(factor, pull[..., None])[..., 0]
@@ -65,13 +53,8 @@ def _felt(approximation: StanData, group: Array) -> Array:
     return group * np.exp(approximation["felt_offset"] + group @ approximation["felt_slope"].T)
 
 
-def _values(hierarchy: Hierarchy, group: Array, z: Array) -> Array:
-    """Draw × unit × varying parameter, on the link scale."""
-    return np.stack([hierarchy.on_link(group, z, i, by_unit=True) for i in range(z.shape[-1])], -1)
-
-
 def _by_value(hierarchy: Hierarchy, group: Array, by_z: Array) -> Array:
-    return by_z / np.maximum(group[:, None, hierarchy.scales], 1e-8)
+    return by_z / np.maximum(group[:, None, hierarchy.deviation_scale], 1e-8)
 
 
 def _magnification(
@@ -79,16 +62,22 @@ def _magnification(
 ) -> dict[str, Array]:
     """If the likelihood depends on x exp(w p) for a pooled p, then its slope along p holds w times
     the sum over units of x times its slope along x. So w is a regression coefficient."""
-    size, varying = group.shape[1], z.shape[-1]
+    size, varying = group.shape[1], len(hierarchy.varying)
     pooled = np.arange(varying, len(hierarchy.free))
-    stretching = (_values(hierarchy, group, z) * slope).sum(1)
+    stretching = (hierarchy.own_values(group, z) * slope).sum(1)
     predictors = np.hstack([stretching, slope.sum(1), group[:, pooled]])
     felt_slope = np.zeros((size, size))
     if len(pooled) and len(group) >= FEWEST_FOR_MAGNIFYING * predictors.shape[1]:
         weights = np.linalg.lstsq(predictors - predictors.mean(0), by_group[:, pooled])[0]
         limit = 1 / np.maximum(group[:, pooled].std(0), 1)
         # On any other link, a parameter is magnified by shifting it, not by stretching it.
-        owner = [*range(len(hierarchy.free)), *range(varying), *hierarchy.effect_parameter]
+        sloped = [hierarchy.slot(name) - 1 for name, _ in hierarchy.slopes]
+        owner = [
+            *range(len(hierarchy.free)),
+            *range(varying),
+            *sloped,
+            *hierarchy.effect_columns[0],
+        ]
         for row, index in enumerate(owner):
             if index < varying and hierarchy.free[index].link == "identity":
                 felt_slope[row, pooled] = weights[index].clip(-limit, limit)
@@ -97,9 +86,9 @@ def _magnification(
 
 def _normal_fit(hierarchy: Hierarchy, group: Array, z: Array, slope: Array) -> dict[str, Array]:
     """Each unit's average curvature, by regressing its likelihood's slope on its values."""
-    (_, units, varying), size = z.shape, group.shape[1]
-    shared = shared_parameters(hierarchy)
-    values, others = _values(hierarchy, group, z), group[:, None, shared].repeat(units, 1)
+    _, units, varying = z.shape
+    shared = hierarchy.absorption[1]
+    values, others = hierarchy.own_values(group, z), group[:, None, shared].repeat(units, 1)
     predictors = np.concatenate([values, others], -1)
     centred = (predictors - predictors.mean(0)).transpose(1, 2, 0)
     covariance = centred @ centred.mT + 1e-9 * np.eye(centred.shape[1])
@@ -107,7 +96,7 @@ def _normal_fit(hierarchy: Hierarchy, group: Array, z: Array, slope: Array) -> d
     hessian, cross = np.split(weights, [varying], axis=1)
 
     # Clip to positive curvature, measured against the spread between units.
-    scale = np.maximum(group[:, hierarchy.scales].mean(0), 1e-8)
+    scale = np.maximum(group[:, hierarchy.deviation_scale].mean(0), 1e-8)
     sizes, axes = np.linalg.eigh(-(hessian + hessian.mT) / 2 * np.outer(scale, scale))
     curvature = (axes * sizes.clip(0, 1e8)[:, None]) @ axes.mT / np.outer(scale, scale)
     # In equilibrium the likelihood's pull balances the prior's. Staying near that balance
@@ -115,8 +104,7 @@ def _normal_fit(hierarchy: Hierarchy, group: Array, z: Array, slope: Array) -> d
     balance = z.mean(0)
     pull = np.clip(slope.mean(0) * scale, balance - 0.3, balance + 0.3) / scale
 
-    per_parameter = _values(hierarchy, np.eye(size), np.zeros((size, units, varying)))
-    coupling = -np.matvec(curvature, per_parameter)
+    coupling = -np.matvec(curvature, hierarchy.absorption[0])
     coupling[shared] += cross.transpose(1, 0, 2)
     intercept = pull + np.matvec(curvature, values.mean(0)) - np.vecmat(others.mean(0), cross)
     return {

@@ -13,7 +13,7 @@ from gazefit.engine.cmdstan import cmdstan_chains
 from gazefit.engine.draws import Chains, Draws, Run
 from gazefit.engine.nuts import nutpie_chains
 from gazefit.engine.program import Array, Program, StanData
-from gazefit.inference.diagnostics import Diagnostics, convergence, worst
+from gazefit.inference.diagnostics import Diagnostics, convergence, diagnose
 from gazefit.seeds import derive_seed
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ WARMUP, WARMUP_AFTER_PILOTS = 300, 150
 MOST_DRAWS = 8  # times those that the study asks for
 FIRST_LOOK = 250  # draws: chains are checked for divergences here, and at each doubling
 MOST_SHORTFALL = 4  # chains that need to be longer than this many times start again
+HOPELESS_DRAWS = 10_000  # chains that seem to need more than this, and more than are allowed,
+MOST_HOPELESS = 2  # in this many attempts, are given up
 MARGIN = 1.2  # on the length that seems to be needed
 
 Label = Callable[[dict[str, Array]], xr.Dataset]
@@ -80,27 +82,32 @@ def fit_program(
         posterior = label(variables_at(program, data, draws))
         figures = convergence(posterior.drop_vars(ungated, errors="ignore"))
         seconds = time.perf_counter() - started
-        diagnostics = worst(figures, int(draws.diverging.sum()), seconds, attempt)
+        diagnostics = diagnose(figures, draws, run, seconds, attempt)
         made = replace(run, draws=draws.length)
         return Fit(posterior, figures, diagnostics, draws, data, program.engine, made)
 
+    hopeless = 0
     for attempt in range(1, asked.retries + 2):
         is_last = attempt > asked.retries
         seed = derive_seed(settings.seed, name, attempt)
         run = replace(run, seed=seed, spare_draws=most - run.draws)
         with start_chains(program, data, run) as chains:
-            draws, fit = _draw_until_settled(chains, run, assess, abandon=not is_last)
-        if fit is None:
+            fit = _draw_until_settled(chains, run, assess, abandon=not is_last)
+        found = fit.diagnostics
+        hopeless += not found.shortfall * fit.run.draws <= max(most, HOPELESS_DRAWS)
+        if found.converged or is_last or hopeless == MOST_HOPELESS:
+            break
+        if found.divergences:
             run = replace(run, target_accept=1 - (1 - run.target_accept) / 4)
             log.info("A transition diverged. Restarting at acceptance %.4g.", run.target_accept)
-        elif fit.diagnostics.converged or is_last:
-            break
         else:
-            run = replace(run, warmup=run.warmup * 3 // 2, draws=min(2 * run.draws, most))
+            run = replace(
+                run, warmup=run.warmup * 3 // 2, max_depth=run.max_depth + found.is_cut_short
+            )
+            run = replace(run, draws=run.draws if hopeless else min(2 * run.draws, most))
             log.info("%s. Restarting with %d draws.", _problems(fit), run.draws)
         if refine is not None:
-            data = refine(data, draws)
-    assert fit is not None
+            data = refine(data, fit.draws)
     if fit.diagnostics.converged:
         log.info("Converged in %.0f s.", fit.diagnostics.seconds)
     else:
@@ -110,21 +117,19 @@ def fit_program(
 
 def _draw_until_settled(
     chains: Chains, run: Run, assess: Callable[[Draws], Fit], abandon: bool
-) -> tuple[Draws, Fit | None]:
+) -> Fit:
     """Lengthens the chains for as long as that could make them pass. With `abandon`, a
-    divergence ends them early, and there is no fit."""
+    divergence ends them early."""
     most, wanted, length = run.draws + run.spare_draws, run.draws, 0
     while True:
         length = min(max(2 * length, FIRST_LOOK), wanted) if abandon else wanted
         draws = chains(length)
-        if abandon and draws.diverging.any():
-            return draws, None
-        if length < wanted:
+        if length < wanted and not draws.diverging.any():
             continue
         fit = assess(draws)
         shortfall = fit.diagnostics.shortfall
         if draws.diverging.any() or length == most or not 1 < shortfall <= MOST_SHORTFALL:
-            return draws, fit
+            return fit
         wanted = min(math.ceil(length * shortfall * MARGIN), most)
         log.info("%s. Going on to %d draws.", _problems(fit), wanted)
 

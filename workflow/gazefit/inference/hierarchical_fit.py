@@ -16,7 +16,7 @@ from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.posterior import label_posterior
 from gazefit.seeds import derive_seed
 
-BY_UNIT, BY_OBSERVATION, PREDICTIONS = 1, 2, 3  # `detail` in stan/hierarchy/data.stan
+BY_UNIT, BY_OBSERVATION = 1, 2  # `detail` in stan/hierarchy/data.stan
 CHUNK_VALUES = 4_000_000
 
 
@@ -46,12 +46,12 @@ class HierarchicalModel:
             threads=threads,
             refine=tuner.refine,
             pilots=PILOTS,
-            ungated=("z", "coefficient"),
+            ungated=("z", "coefficient", "partial"),
         )
 
     def _label(self, variables: dict[str, Array]) -> xr.Dataset:
         group = variables["group"]
-        no_z = np.zeros((*group.shape[:2], len(self.hierarchy.units), 0))
+        no_z = np.zeros((*group.shape[:2], *self.hierarchy.z_shape))
         return label_posterior(self.hierarchy, group, variables.get("z", no_z))
 
     def evidence(self, fit: Fit, seed: int) -> Evidence:
@@ -69,17 +69,12 @@ class HierarchicalModel:
 
     def generate(self, name: str, detail: int, group: Array, z: Array) -> Iterator[Array]:
         """A generated quantity at each draw, in chunks of draws that keep memory small."""
-        return (chunk[name] for chunk in self.generate_all([name], detail, group, z))
-
-    def generate_all(
-        self, names: list[str], detail: int, group: Array, z: Array
-    ) -> Iterator[dict[str, Array]]:
         density = self.plain_density(detail)
         outputs = density.model.param_num(include_tp=True, include_gq=True)
         chunk = max(1, CHUNK_VALUES // outputs)
         for start in range(0, len(group), chunk):
             points = plain_points(group[start : start + chunk], z[start : start + chunk])
-            yield density.evaluate(points, names)
+            yield density.evaluate(points, [name])[name]
 
 
 def _zero_if_rejected(log_density: Array) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import stats
 
 from gazefit.config.priors import Prior
+from gazefit.inference.correlations import correlation_matrix
 from gazefit.inference.hierarchy import Array, Hierarchy
 
 
@@ -36,6 +37,22 @@ def spread(prior: Prior) -> float:
 
 
 def draw_prior(hierarchy: Hierarchy, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Group parameters (draw × parameter) and z (draw × unit × varying parameter)."""
+    """Group parameters (draw × parameter) and z (draw × unit × deviation)."""
     group = np.column_stack([quantile(prior, rng.random(count)) for prior in hierarchy.priors])
-    return group, rng.standard_normal((count, len(hierarchy.units), len(hierarchy.varying)))
+    return group, draw_units(hierarchy, group, rng)
+
+
+def draw_units(hierarchy: Hierarchy, group: Array, rng: np.random.Generator) -> Array:
+    """New units' z, for each draw of the group parameters."""
+    z = rng.standard_normal((len(group), *hierarchy.z_shape))
+    if hierarchy.correlated:
+        matrix = correlation_matrix(group[:, hierarchy.partials])
+        joint = (
+            rng.standard_normal((*z.shape[:2], matrix.shape[-1])) @ np.linalg.cholesky(matrix).mT
+        )
+        if hierarchy.score is not None:  # moved to what that score implies
+            surprise = np.nan_to_num(hierarchy.score.to_numpy() - joint[..., -1])
+            joint += surprise[..., None] * matrix[:, None, -1]
+        columns = [hierarchy.slot(name) - 1 for name in hierarchy.correlated]
+        z[..., columns] = joint[..., : len(columns)]
+    return z

@@ -3,11 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from gazefit.inference.correlations import correlation_matrix
 from gazefit.inference.fit import Fit
 from gazefit.inference.hierarchical_fit import BY_UNIT, HierarchicalModel
 from gazefit.inference.hierarchy import Array, Hierarchy
 from gazefit.inference.intervals import hdi
-from gazefit.inference.posterior import LABELS, location_and_scale_labels, stored_draws
+from gazefit.inference.posterior import (
+    LABELS,
+    correlation_labels,
+    location_and_scale_labels,
+    stored_draws,
+)
 
 SUMMARY_DRAWS = 4000
 MOST_RANK_DRAWS = 200
@@ -22,9 +28,14 @@ def quantities(hierarchy: Hierarchy, group: Array, z: Array) -> tuple[pd.DataFra
         stop = start + effect.contrasts.shape[1]
         values.append(group[:, start:stop] @ effect.contrasts.T)
         start = stop
+    if hierarchy.pairs:
+        labels += correlation_labels(hierarchy)
+        matrix = correlation_matrix(group[:, hierarchy.partials])
+        values.append(matrix[:, *np.tril_indices(matrix.shape[-1], -1)])
+    own = hierarchy.own_values(group, z)
     for index, parameter in enumerate(hierarchy.varying):
         labels += [(parameter.name, "unit", "")] * len(hierarchy.units)
-        values.append(hierarchy.on_link(group, z, index, by_unit=True))
+        values.append(own[..., index])
     return pd.DataFrame(labels, columns=LABELS), np.hstack(values)
 
 

@@ -7,7 +7,7 @@ from scipy.special import ndtr, softmax
 
 from gazefit.config.priors import Prior
 from gazefit.inference.hierarchy import Array, Hierarchy
-from gazefit.inference.posterior import LABELS, location_and_scale_labels
+from gazefit.inference.posterior import LABELS, correlation_labels, location_and_scale_labels
 from gazefit.inference.priors import log_prior, quantile
 
 POWERS = (0.99, 1.01)  # ArviZ's defaults, as is the threshold
@@ -45,6 +45,7 @@ def sensitivity_table(
         count = effect.covariates.shape[1]
         terms = [f"{effect.column}, contrast {i + 1}" for i in range(count)]
         labels += [(name, "effect", term) for term in (effect.terms if count == 1 else terms)]
+    labels += correlation_labels(hierarchy)
     columns = list(zip(hierarchy.priors, group.T, strict=True))
     table = pd.DataFrame(labels, columns=LABELS).assign(
         prior_sensitivity=power_sensitivity(group, np.sum([log_prior(*c) for c in columns], 0)),

@@ -79,7 +79,7 @@ def open_tree(path: Path, cache: bool = True) -> xr.DataTree:
 
 def stored_diagnostics(tree: xr.DataTree) -> Diagnostics:
     kinds: dict[str, Any] = {field.name: field.type for field in fields(Diagnostics)}
-    return Diagnostics(**{name: kind(tree.attrs[name]) for name, kind in kinds.items()})
+    return Diagnostics(**{name: kind(tree.attrs.get(name, "nan")) for name, kind in kinds.items()})
 
 
 def stored_config(tree: xr.DataTree) -> dict[str, Any]:

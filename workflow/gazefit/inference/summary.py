@@ -11,10 +11,19 @@ from arviz_stats.base import array_stats
 from gazefit.inference.diagnostics import convergence
 from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.intervals import hdi
+from gazefit.inference.posterior import BY_DRAW
 
 COLUMNS = ["model", "parameter", "level", "term", "participant", "game", "mean", "sd"]
-COLUMNS += ["hdi_low", "hdi_high", "ess_bulk", "r_hat", "converged"]
+COLUMNS += ["hdi_low", "hdi_high", "ess_bulk", "r_hat", "p_positive", "converged"]
 CURVE_POINTS = 120
+# A posterior's variable, its `level` in the table, and the coordinates that give its labels.
+GROUP_LEVELS = [
+    ("location", "location", ["parameter"]),
+    ("scale", "scale", ["varying"]),
+    ("slope_scale", "scale", ["slope_on", "slope_of"]),
+    ("effect", "effect", ["effect_on", "term"]),
+    ("correlation", "correlation", ["correlation_of", "correlation_with"]),
+]
 
 
 @dataclass(frozen=True)
@@ -30,24 +39,37 @@ class Block:
 
 def hierarchy_blocks(fit: xr.DataTree, hierarchy: Hierarchy) -> Iterator[Block]:
     posterior, figures = fit["posterior"].to_dataset(), fit["convergence"].to_dataset()
+    for variable, level, columns in GROUP_LEVELS:
+        if variable in posterior:
+            labels = {
+                key: posterior[name].to_numpy()
+                for key, name in zip(("parameter", "term"), columns, strict=False)
+            }
+            yield Block(level, labels, posterior[variable], figures[variable])
     location = posterior["location"]
-    names = {"parameter": location["parameter"].to_numpy()}
-    yield Block("location", names, location, figures["location"])
-    if "scale" in posterior:
-        varying = {"parameter": posterior["varying"].to_numpy()}
-        yield Block("scale", varying, posterior["scale"], figures["scale"])
-    if "effect" in posterior:
-        terms = {
-            "parameter": posterior["effect_on"].to_numpy(),
-            "term": posterior["term"].to_numpy(),
-        }
-        yield Block("effect", terms, posterior["effect"], figures["effect"])
     natural = [
         hierarchy.reported(p, location[..., i].to_numpy()) for i, p in enumerate(hierarchy.free)
     ]
+    names = {"parameter": location["parameter"].to_numpy()}
     yield Block("group", names, location.copy(data=np.stack(natural, -1)), figures["location"])
-    for parameter in hierarchy.varying:
-        yield unit_block(parameter.name, posterior[parameter.name], figures[parameter.name])
+    yield from _means_by_level(posterior, hierarchy)
+    for name in (p.name for p in hierarchy.free if p.name in posterior):
+        yield unit_block(name, posterior[name], figures[name])
+
+
+def _means_by_level(posterior: xr.Dataset, hierarchy: Hierarchy) -> Iterator[Block]:
+    """The group value at each level of a label, with any other columns at their means."""
+    start = 0
+    for name, effect in hierarchy.effects:
+        own = posterior["coefficient"][..., start : (start := start + effect.covariates.shape[1])]
+        if effect.levels:
+            index = hierarchy.slot(name) - 1
+            shifts = own.to_numpy() @ np.array([*effect.levels.values()]).T
+            on_link = posterior["location"][..., [index]].to_numpy() + shifts
+            draws = xr.DataArray(
+                hierarchy.reported(hierarchy.free[index], on_link), dims=(*BY_DRAW, "level")
+            )
+            yield Block("group mean", {"parameter": name, "term": list(effect.levels)}, draws)
 
 
 def unit_block(name: str, draws: xr.DataArray, figures: xr.DataArray | None = None) -> Block:
@@ -88,6 +110,8 @@ def _rows(block: Block) -> pd.DataFrame:
         figures = convergence(block.draws.to_dataset(name="derived"))["derived"]
     low, high = hdi(draws.T)
     summary = {"mean": draws.mean(1), "sd": draws.std(1, ddof=1), "hdi_low": low, "hdi_high": high}
+    if block.level in ("effect", "correlation"):
+        summary["p_positive"] = (draws > 0).mean(1)
     checks = {
         name: figures.sel(statistic=name).to_numpy().ravel() for name in ("ess_bulk", "r_hat")
     }

@@ -8,21 +8,13 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import expit, ndtr
 
+from gazefit.config.operations import OPERATIONS
 from gazefit.errors import GazefitError
 from gazefit.reading.columns import MISSING, Table
 from gazefit.reading.labels import find_column, label_key, text_key
 
 Numbers = NDArray[np.float64]
-_OPERATIONS: dict[object, Callable] = {
-    **{ast.UAdd: np.positive, ast.USub: np.negative, ast.Not: np.logical_not},
-    **{ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide},
-    **{ast.Pow: np.power, ast.Eq: np.equal, ast.NotEq: np.not_equal, ast.Lt: np.less},
-    **{ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal},
-    **{"exp": np.exp, "log": np.log, "sqrt": np.sqrt, "abs": np.abs},
-    **{"min": np.minimum, "max": np.maximum, "Phi": ndtr, "logistic": expit},
-}
 
 
 def as_name(column: str) -> str:
@@ -112,7 +104,7 @@ def _applied(operation: object, operands: list[ast.expr], node: ast.expr, table:
     values = [numbers(operand, table) for operand in operands]
     missing = np.isnan(values).any(axis=0)
     with np.errstate(all="ignore"):
-        result = _OPERATIONS[operation](*values).astype(np.float64)
+        result = OPERATIONS[operation](*values).astype(np.float64)
     table.refuse(
         ~missing & ~np.isfinite(result),
         None,

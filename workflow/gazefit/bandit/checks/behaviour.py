@@ -36,7 +36,8 @@ def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
             "gaze_distribution": _distribution(shares, SHARE_EDGES),
         }
     found = {
-        name: _over_game(trials, measures[name].to_numpy()) for name in ("reward", "switching")
+        name: _over_game(trials, measures[name].where(scored).to_numpy())
+        for name in ("reward", "switching")
     }
     if trials.gaze is not None:
         both = trials.gaze.any(1) & trials.responded

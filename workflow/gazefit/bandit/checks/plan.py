@@ -29,6 +29,11 @@ def check_files(config: BanditStudy, layout: Layout) -> list[Path]:
     return [check_file(layout, check) for check in (EVERY_RUN, *requests(config))]
 
 
+def built_for(layout: Layout, models: Iterable[Model]) -> list[Path]:
+    """A program that is written from equations is built by its fit, and mostly needs no building."""
+    return [built_marker(layout, model.program_key) for model in models if model.program]
+
+
 def _beliefs(layout: Layout, models: Iterable[Model]) -> list[Path]:
     return [beliefs_file(layout, name) for name in dict.fromkeys(m.beliefs for m in models) if name]
 
@@ -65,8 +70,10 @@ def refit(
         if fitted.beliefs:
             used.append(config.fitted[fitted.beliefs])
             spec["source"] = used[-1].essence()
-    inputs += [built_marker(layout, m.family) for m in used]
-    return Job(f"{JOBS}.refit:refit_batch", spec, inputs, [*(m.program for m in used), ADAPTER])
+    inputs += built_for(layout, used)
+    return Job(
+        f"{JOBS}.refit:refit_batch", spec, inputs, [*(f for m in used for f in m.sources), ADAPTER]
+    )
 
 
 def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
@@ -75,10 +82,10 @@ def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
     spec = {"width": width, "model": wider.essence(), "settings": study.config.settings_for(fitted)}
     inputs = [
         trials_file(layout),
-        built_marker(layout, fitted.family),
+        *built_for(layout, [fitted]),
         *_beliefs(layout, [fitted]),
     ]
-    return Job(f"{JOBS}.widen:widen", spec, inputs, [fitted.program, ADAPTER])
+    return Job(f"{JOBS}.widen:widen", spec, inputs, [*fitted.sources, ADAPTER])
 
 
 def assess(study: StudyFile, layout: Layout, check: str) -> Job:

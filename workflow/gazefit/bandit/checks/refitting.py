@@ -19,7 +19,7 @@ from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
 from gazefit.inference.posterior import group_draws
-from gazefit.inference.priors import draw_prior
+from gazefit.inference.priors import draw_prior, draw_units
 from gazefit.inference.recovery import estimates, ranks
 from gazefit.seeds import derive_seed
 
@@ -49,8 +49,9 @@ def own_design(generating: Bound, fitted: Bound, fit: xr.DataTree | None = None)
         if fit is not None and not fit.attrs["converged"]:
             raise GazefitError(f"The fit of {generating.model.name} gives no truth: not converged.")
         rng = np.random.default_rng(seed)
-        group, z = draw_prior(generating.stan.hierarchy, 1, rng)
-        group = group if groups is None else rng.choice(groups, 1)
+        group, z = draw_prior(hierarchy := generating.stan.hierarchy, 1, rng)
+        if groups is not None:
+            z = draw_units(hierarchy, group := rng.choice(groups, 1), rng)
         truth = (group, z) if generating.model.name == fitted.model.name else None
         return Simulated(next(simulate(generating, group, z, rng)), truth, fitted.beliefs)
 

@@ -116,6 +116,6 @@ def true_model(study: BanditStudy, generating: str) -> str | None:
     model = next(m for m in study.generating_models.values() if m.name == generating)
     truth = study.design.truth[generating]
     shifted = {name for name, value in truth.items() if any(value.shift.values())}
-    if shifted == {parameter.name for parameter in model.parameters if parameter.by}:
+    if shifted == {parameter.name for parameter in model.parameters if parameter.effects}:
         return generating
     return None if shifted else generating + NO_EFFECTS

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gazefit.bandit.data.reward_settings import kind_of_task
 from gazefit.bandit.trials import Trials
 from gazefit.wording import listing
 
@@ -22,6 +23,7 @@ def summarise(trials: Trials) -> dict[str, str]:
         "Options": listing((f"{name} (chosen {share:.0%})" for name, share in popularity), 12),
         "On offer": "" if trials.available.all() else f"{_span(trials.available.sum(1))} per trial",
         "Rewards": f"{_span(seen)}, mean {seen.mean():.4g}; {shown} is seen",
+        "Task": kind_of_task(trials),
         "Gaze coverage": "no gaze",
     }
     if trials.gaze is not None:

@@ -10,11 +10,11 @@ from gazefit.bandit.data.dwell import add_fixations
 from gazefit.bandit.data.exclusion import keep_by_quality, keep_unnamed
 from gazefit.bandit.data.gaze import read_gaze_columns
 from gazefit.bandit.data.order import sort_trials
+from gazefit.bandit.data.reward_settings import with_reward_settings
 from gazefit.bandit.data.rewards import (
     by_trial_and_option,
     chosen_rank,
     read_rewards,
-    with_reward_settings,
 )
 from gazefit.bandit.data.sides import by_option
 from gazefit.bandit.trials import MISSED, Trials

@@ -1,6 +1,6 @@
 """The keys of a bandit study that say what learners assume of the rewards."""
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from gazefit.config.base import Section
 
@@ -15,10 +15,10 @@ class ByColumn(Section):
 
 
 class RewardSettings(Section):
-    reward_variance: PositiveFloat | list[PositiveFloat] | ByColumn | None = None
+    reward_variance: NonNegativeFloat | list[NonNegativeFloat] | ByColumn | None = None
     """Variance of rewards around an option's mean: one number, a list by option, or by a column.
-    By default, half the mean squared difference between an option's successive rewards."""
+    0 is a safe option. By default, an ideal observer's."""
     initial_value: float | None = None
-    """What options are worth before any reward, in reward units. By default the mean reward."""
+    """What options are worth before any reward, in reward units. By default, an ideal observer's."""
     reward_scale: PositiveFloat | None = None
     """Priors speak of rewards divided by this. By default the rewards' standard deviation."""

@@ -59,4 +59,5 @@ def _best_model(results: Results, comparison: str, published: str) -> Claim:
             return _open(claim, published, tie, generating)
         return statement_claim(claim, published, tie, trusted=True, generating=generating)
     winner = ranking.winner or ""
-    return statement_claim(claim, published, winner, trusted=complete, generating=generating)
+    trusted = complete and winner not in results.doubts
+    return statement_claim(claim, published, winner, trusted=trusted, generating=generating)

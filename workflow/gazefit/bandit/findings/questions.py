@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from gazefit.bandit.findings.ranking import Margin
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.models.rules import CHOICE_TERMS, GAZE_PRODUCT
+from gazefit.bandit.models.rules import GAZE_PRODUCT, rules
+
+ALIKE = ("learning", "written", "beliefs", "correlate")
 
 
 @dataclass(frozen=True)
@@ -17,8 +19,11 @@ class Question:
     text: str
 
 
+EXPLORATION = Question(
+    "choice", "uncertainty", "uncertainty_bonus", "Does uncertainty guide choice?"
+)
 QUESTIONS = (
-    Question("choice", "uncertainty", "uncertainty_bonus", "Does uncertainty guide choice?"),
+    EXPLORATION,
     Question("choice", "gaze", GAZE_PRODUCT, "Does gaze add to value in predicting choice?"),
     Question("relative_fixation", "value", "value_slope", "Does value draw gaze?"),
     Question(
@@ -33,6 +38,13 @@ class Pair:
     reduced: str
     margin: Margin | None
     """Of the full model over the reduced one; None if either has no reliable evidence."""
+
+    @property
+    def side(self) -> int:
+        """1 if the evidence favours the full model, -1 if the reduced one, and 0 if neither."""
+        if self.margin is None or not self.margin.telling:
+            return 0
+        return 1 if self.margin.log_factor > 0 else -1
 
 
 def pairs(results: Results, question: Question) -> list[Pair]:
@@ -55,13 +67,14 @@ def pairs(results: Results, question: Question) -> list[Pair]:
 def _differ_only_in(term: str, full: Model, reduced: Model) -> bool:
     terms, fewer = ({*model.choice, *model.predictors} for model in (full, reduced))
     chooses = full.family == "choice"
-    own = CHOICE_TERMS[term] if chooses else (f"{term}_slope",)
-    shared = {p.name: p for p in full.parameters if p.name not in own}
+    shared = {p.name: p for p in full.parameters if reduced.has(p.name)}
+    own = rules().choice[term].inputs if chooses else [f"{term}_slope"]
     return (
         not (full.stan or reduced.stan)
         and term in terms
         and terms - {term} == fewer
         and ("value" in fewer or not chooses)
-        and (full.learning, full.beliefs) == (reduced.learning, reduced.beliefs)
+        and all(getattr(full, key) == getattr(reduced, key) for key in ALIKE)
+        and all(p.name in (*shared, *own) for p in full.parameters)
         and shared == {p.name: p for p in reduced.parameters}
     )

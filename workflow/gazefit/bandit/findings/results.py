@@ -40,10 +40,26 @@ class Results:
         notes = dict(zip(rows["model"], rows["note"], strict=True))
         return {model: note for model, note in notes.items() if model not in self.unconverged}
 
+    @cached_property
+    def doubts(self) -> dict[str, str]:
+        """By converged model, what is not plausible in its estimates."""
+        rows = self.rows("doubts", converged=True)
+        return (
+            {str(model): "; ".join(own["doubt"]) for model, own in rows.groupby("model")}
+            if len(rows)
+            else {}
+        )
+
     @property
     def with_effects(self) -> dict[str, Model]:
         """The models with `by`, each of which has a twin without it."""
-        return {name: model for name, model in self.study.fitted.items() if model.has_effects}
+        return {name: model for name, model in self.listed.items() if model.effects}
+
+    @cached_property
+    def listed(self) -> dict[str, Model]:
+        """The fitted models, but for the twins that their effects are weighed against."""
+        models = self.study.fitted.items()
+        return {name: m for name, m in models if not any(p.no_mean for p in m.parameters)}
 
     def estimate(self, fit: str, name: str) -> pd.Series | None:
         """A model's group-level value, a scalar of a user's program, or a regression's term."""

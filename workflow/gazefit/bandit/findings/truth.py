@@ -14,7 +14,7 @@ from gazefit.bandit.study import BanditStudy
 def _equations(model: Model) -> tuple:
     """All that gives a parameter its meaning. Priors and effects do not."""
     fixed = {parameter.name: parameter.fixed for parameter in model.parameters}
-    return model.stan, model.learning, {*model.choice}, {*model.predictors}, fixed
+    return model.stan, model.learning, model.written, {*model.choice}, {*model.predictors}, fixed
 
 
 def true_models(study: BanditStudy, family: str) -> list[str]:

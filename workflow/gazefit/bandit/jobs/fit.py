@@ -1,9 +1,12 @@
 """Job: fit one model and estimate its evidence."""
 
 from gazefit.bandit.stored import fit_stored
+from gazefit.files import write_text
 from gazefit.inference.store import save_tree
 from gazefit.layout import Layout
 
 
 def fit(layout: Layout, spec: dict, threads: int) -> None:
-    save_tree(fit_stored(layout, spec, threads), layout.fit(spec["model"]["name"]))
+    name, tree = spec["model"]["name"], fit_stored(layout, spec, threads)
+    write_text(tree.attrs["program"], layout.program(name))
+    save_tree(tree, layout.fit(name))

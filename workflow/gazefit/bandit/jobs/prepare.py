@@ -1,10 +1,12 @@
-"""Job: read or simulate the trials."""
+"""Job: read the trials."""
 
 import logging
 
+from gazefit.bandit.data.config import TrialSettings
 from gazefit.bandit.data.describe import describe
+from gazefit.bandit.data.read import read_trials
 from gazefit.bandit.paths import trials_file
-from gazefit.bandit.preparing import prepare_trials
+from gazefit.bandit.trials import Trials
 from gazefit.files import write_pickle
 from gazefit.layout import Layout
 
@@ -12,6 +14,9 @@ log = logging.getLogger(__name__)
 
 
 def prepare(layout: Layout, spec: dict, threads: int) -> None:
-    trials = prepare_trials(spec, layout.folder.absolute() / "data")
+    keep(read_trials(TrialSettings(**spec["trials"])), layout)
+
+
+def keep(trials: Trials, layout: Layout) -> None:
     log.info("Read these trials.\n%s", describe(trials))
     write_pickle(trials, trials_file(layout))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from gazefit.bandit.findings.claims import claims
 from gazefit.bandit.findings.descriptives import descriptive_tables
+from gazefit.bandit.findings.effects import effect_table
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.findings.truth import with_generating_values
 from gazefit.bandit.paths import tables_file, trials_file
@@ -19,7 +20,7 @@ from gazefit.output.claims import claims_table
 from gazefit.output.tables import write_results
 
 # Read by the figures and the report alone.
-UNPUBLISHED = ("posterior_curves", "skipped", "reward_densities", "gaze_densities")
+UNPUBLISHED = ("posterior_curves", "effect_terms", "skipped", "reward_densities", "gaze_densities")
 
 
 def gather(layout: Layout, spec: dict, threads: int) -> None:
@@ -38,6 +39,8 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
     tables = {name: pd.concat(parts.pop(name), ignore_index=True) for name in list(parts)}
     tables["parameters"] = with_generating_values(tables["parameters"], study)
     tables |= descriptive_tables(trials, study)
+    if len(effects := effect_table(Results(study, tables))):
+        tables["effects"] = effects
     if published := list(claims(Results(study, tables))):
         tables["claims"] = claims_table(published, simulated=study.design is not None)
 

@@ -1,55 +1,55 @@
 """The beliefs that a choice model implies on each trial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import softmax
 
-from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.models.choice_design import Index, choice_design
-from gazefit.bandit.trials import Trials
-from gazefit.engine.program import Array, Program
-from gazefit.inference.hierarchical_fit import PREDICTIONS, HierarchicalModel
-from gazefit.inference.hierarchy import Hierarchy
+from gazefit.bandit.models.choosing import Chooser
+from gazefit.engine.program import Array
+
+CHUNK_VALUES = 100_000  # draws × games × options at a step: these stay in the processor's cache
 
 
 @dataclass(frozen=True)
 class Beliefs:
-    """Posterior means by trial and option, in reward units, before that trial's outcome."""
+    """Posterior means by trial and option, before that trial's outcome; NaN if the model has none."""
 
     probability: Array
     value: Array
+    """In reward units."""
     uncertainty: Array
-    """What earns the bonus: a standard deviation, a surprise, or 1 / sqrt(1 + count)."""
+    """What earns the bonus: a standard deviation or surprise in reward units, or a count's."""
     log_variance: Array
     """The log of the mean variance, on the models' scale."""
+    others: dict[str, Array] = field(default_factory=dict)
+    """Every other state, and all that `learn` assigns, on the models' scale."""
     converged: bool = True
     """Whether the fit behind them did."""
 
 
-def mean_beliefs(
-    model: Model,
-    trials: Trials,
-    hierarchy: Hierarchy,
-    cell: Index,
-    group: Array,
-    z: Array,
-    engine: str = "auto",
-) -> Beliefs:
+def mean_beliefs(chooser: Chooser, group: Array, z: Array) -> Beliefs:
     """Beliefs averaged over these draws of the group parameters and z."""
-    design = choice_design(model, trials, hierarchy, cell, engine, every_option=True)
-    bound = HierarchicalModel(Program(model.program, engine), hierarchy, design.data)
-    probability, states = np.zeros(design.view.shape), np.zeros((design.data["n_states"], 3))
-    for chunk in bound.generate_all(["view_logit", "state"], PREDICTIONS, group, z):
-        logit = np.where(trials.available, chunk["view_logit"][:, design.view], -np.inf)
-        probability += softmax(logit, axis=-1).sum(0)
-        states += chunk["state"].sum(0)
-    value, variance, uncertainty = np.moveaxis(states[design.state] / len(group), -1, 0)
-    scale = trials.reward_scale
-    spread = scale if model.has("initial_variance") else 1.0  # a count has no units
+    trials = chooser.trials
+    means: dict[str, Array] = {}
+    chunk = max(1, CHUNK_VALUES // (len(trials.game_start) * len(trials.options)))
+    for start in range(0, len(group), chunk):
+        draws = group[start : start + chunk], z[start : start + chunk]
+        for name, total in chooser.totals(chooser.parameters(*draws)).items():
+            means[name] = total / len(group) + means.get(name, 0)
+    return as_beliefs(chooser, means)
+
+
+def as_beliefs(chooser: Chooser, means: dict[str, Array]) -> Beliefs:
+    """From the mean over draws of `Chooser.totals`."""
+    trials = chooser.trials
+    means = {name: values for name, values in means.items() if name not in ("utility", "spread")}
+    absent, scale = np.full(trials.available.shape, np.nan), trials.reward_scale
+    with np.errstate(divide="ignore", invalid="ignore"):
+        log_variance = np.log(means.get("variance", absent))
     return Beliefs(
-        probability / len(group),
-        trials.initial_value + scale * value,
-        spread * uncertainty,
-        np.log(variance),
+        means.pop("probability"),
+        trials.initial_value + scale * means.pop("value", absent),
+        means.pop("uncertainty", absent) * (1 if chooser.model.counts else scale),
+        log_variance,
+        means,
     )

@@ -1,19 +1,21 @@
 """A catalogue model on a study's trials: ready to fit, to score and to simulate from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import xarray as xr
 
 from gazefit.bandit.models.beliefs import Beliefs, mean_beliefs
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import build_hierarchy
-from gazefit.bandit.models.choice_design import Index, choice_design
+from gazefit.bandit.models.choosing import Chooser
 from gazefit.bandit.models.fixation_design import absolute_design, relative_design, smallest_share
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Program
 from gazefit.inference.hierarchical_fit import HierarchicalModel
 from gazefit.inference.posterior import stored_draws
+from gazefit.model.games import Index
 
 BELIEF_DRAWS = 400
 
@@ -32,23 +34,34 @@ class Bound:
     scored: Index
     """The trial behind each element of Stan's `log_lik`."""
 
+    @property
+    def chooser(self) -> Chooser:
+        return Chooser(self.model, self.trials, self.stan.hierarchy, self.cell)
+
+
+def as_scored(trials: Trials, settings: ModelSettings) -> Trials:
+    """Where gaze predicts choices, those without gaze still teach but are not scored."""
+    if not settings.needs_gaze_to_score or trials.gaze is None:
+        return trials
+    return replace(trials, unscored=~trials.scored | ~trials.gaze.any(1))
+
 
 def bind(
     model: Model, trials: Trials, settings: ModelSettings, beliefs: Beliefs | None = None
 ) -> Bound:
     hierarchy, cell = build_hierarchy(model, trials, settings.unit)
-    if model.family == "choice":
-        design = choice_design(model, trials, hierarchy, cell, settings.engine)
-        data, scored = design.data, design.scored
+    if model.program is None:
+        trials = as_scored(trials, settings)
+        stan = Chooser(model, trials, hierarchy, cell).stan(settings.engine)
+        return Bound(model, trials, settings, None, stan, cell, np.flatnonzero(trials.scored))
+    assert beliefs is not None
+    if model.family == "relative_fixation":
+        smallest = smallest_share(trials, settings.smallest_gaze_share)
+        settings = settings.model_copy(update={"smallest_gaze_share": smallest})
+        data, scored = relative_design(model, trials, hierarchy, cell, beliefs, smallest)
     else:
-        assert beliefs is not None
-        if model.family == "relative_fixation":
-            smallest = smallest_share(trials, settings.smallest_gaze_share)
-            settings = settings.model_copy(update={"smallest_gaze_share": smallest})
-            data, scored = relative_design(model, trials, hierarchy, cell, beliefs, smallest)
-        else:
-            bound = settings.feedback_gaze_bound
-            data, scored = absolute_design(model, trials, hierarchy, cell, beliefs, bound)
+        bound = settings.feedback_gaze_bound
+        data, scored = absolute_design(model, trials, hierarchy, cell, beliefs, bound)
     stan = HierarchicalModel(Program(model.program, settings.engine), hierarchy, data)
     return Bound(model, trials, settings, beliefs, stan, cell, scored)
 
@@ -58,4 +71,4 @@ def posterior_beliefs(
 ) -> Beliefs:
     hierarchy, cell = build_hierarchy(model, trials, settings.unit)
     group, z = stored_draws(hierarchy, posterior, BELIEF_DRAWS)
-    return mean_beliefs(model, trials, hierarchy, cell, group, z, settings.engine)
+    return mean_beliefs(Chooser(model, trials, hierarchy, cell), group, z)

@@ -8,13 +8,15 @@ from numpy.polynomial.legendre import leggauss
 from gazefit.bandit.models.beliefs import Beliefs
 from gazefit.bandit.models.catalogue import Model
 from gazefit.bandit.models.cells import unit_starts
-from gazefit.bandit.models.choice_design import Index
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
 from gazefit.inference.hierarchy import Hierarchy
+from gazefit.model.games import Index
 
 ABSENT_LOGIT = -1e4  # exp() of it is 0, yet adding it costs other logits little precision
+SHORTEST_FIXATION = 0.05  # seconds
+SLIVERS = 0.02  # of the shares above zero: so many may be cut-off fixations or faults
 OWEN_NODES = 8
 TAIL_NODES = 48
 
@@ -32,14 +34,22 @@ def predictors(model: Model, trials: Trials, beliefs: Beliefs) -> dict[str, Arra
 
 
 def smallest_share(trials: Trials, stated: float | None) -> float:
+    """What could have been detected: the shortest fixation's share of a typical trial's gaze, or
+    more if hardly any share is so small. Never the sample's minimum, which one sliver decides."""
     shares = trials.gaze_on_offer[trials.gaze_on_offer > 0]
     if not len(shares):
         raise GazefitError("No trial has gaze on an option that was on offer beside another.")
-    smallest = stated or float(shares.min())
+    smallest = np.quantile(shares, SLIVERS)
+    if "gaze_seconds" in trials.measures:
+        seconds = trials.measures["gaze_seconds"].to_numpy() * (trials.gaze * trials.available).sum(
+            1
+        )
+        smallest = max(smallest, SHORTEST_FIXATION / np.nanmedian(seconds[seconds > 0]))
+    smallest = stated or float(f"{smallest:.2g}")
     if smallest > 0.2:
         raise GazefitError(
-            f"The smallest share of gaze above zero is {smallest:.2g}, too coarse to tell what "
-            "can be detected. Set `smallest_gaze_share`."
+            f"Shares of gaze below about {smallest:.2g} hardly occur, which is too coarse to tell "
+            "what can be detected. Set `smallest_gaze_share`."
         )
     return smallest
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from gazefit.bandit.models.features import standard_noise, standard_rewards
+from gazefit.bandit.models.inputs import standard_noise, standard_rewards
 from gazefit.bandit.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.engine.source import program_text
@@ -34,8 +34,10 @@ def own_data(trials: Trials, unit: str) -> dict[str, Any]:
         "available": trials.available.astype(int),
         "observed": trials.observed.astype(int),
         "reward": np.where(trials.observed, standard_rewards(trials), 0.0),
-        "noise": standard_noise(trials),
+        "scored": trials.scored.astype(int),
     }
+    if not np.isnan(trials.reward_variance).any():
+        data["noise"] = standard_noise(trials)
     return data if trials.gaze is None else data | {"gaze": trials.gaze}
 
 
@@ -56,9 +58,14 @@ def _refuse_axes(names: Iterable[str], axes: set[str]) -> None:
         )
 
 
-def dropped_constants(code: str, name: str) -> str | None:
+def without_evidence(code: str, name: str, trials: Trials) -> str | None:
     """Why the program's density cannot give an evidence, and the remedy; None if it can."""
     bare = _COMMENT_OR_STRING.sub(lambda found: "\n" * found[0].count("\n"), code)
+    if (trials.scored != trials.responded).any() and not re.search(r"\bscored\b", bare):
+        return (
+            f"The other models leave choices without gaze unscored, and {name} does not. Declare "
+            "`array[n_trials] int scored;`, and score a choice only where it is 1."
+        )
     found = re.search(r"~|_lup[dm]f\b", bare)
     if not found:
         return None

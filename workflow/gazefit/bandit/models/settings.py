@@ -7,11 +7,19 @@ from pydantic import Field, PositiveFloat
 from gazefit.config.base import Inference
 
 
-class ModelSettings(Inference):
+class SharedSettings(Inference):
     unit: Literal["participant", "game"] = "participant"
-    """What gets its own parameters."""
+    """What gets its own parameters. A model with `by` or `correlate` always takes participants."""
     smallest_gaze_share: float | None = Field(None, gt=0, lt=0.2)
     """A share of gaze below this could not have been detected, and counts as censored. By
-    default, the smallest share above zero in the data."""
+    default, the share of a 50 ms fixation in a typical trial, or the 2nd percentile of the
+    shares above zero if that is larger."""
     feedback_gaze_bound: PositiveFloat = 5.0
     """The longest possible gaze on the outcome, in seconds."""
+
+
+class ModelSettings(SharedSettings):
+    """Those of one fit."""
+
+    needs_gaze_to_score: bool = False
+    """True for every model of choices if any of them reads gaze."""

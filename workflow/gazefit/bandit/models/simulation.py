@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gazefit.bandit.models.agents import play
 from gazefit.bandit.models.bound import Bound
-from gazefit.bandit.models.features import filled_feedback_gaze
 from gazefit.bandit.models.fixation_design import predictors
 from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
 from gazefit.bandit.models.unseen_rewards import UnseenRewards
@@ -34,13 +32,13 @@ def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> 
         chunk = min(chunk, DRAWS_PER_WORLD)
     for start in range(0, len(group), chunk):
         draws = group[start : start + chunk], z[start : start + chunk]
-        parameter = {k: v[:, bound.cell] for k, v in cell_parameters(hierarchy, *draws).items()}
         if bound.model.family == "choice":
             world = replace(trials, rewards=unseen.draw(rng)) if unseen else trials
-            laziness = _gazed_laziness(bound, parameter, *draws)
-            for choice in play(bound.model, world, parameter, laziness, rng).choice:
+            chooser = replace(bound.chooser, trials=world)
+            for choice in chooser.play(chooser.parameters(*draws), rng):
                 yield replace(world, choice=choice, simulated=True)
         else:
+            parameter = {k: v[:, bound.cell] for k, v in cell_parameters(hierarchy, *draws).items()}
             for draw in range(len(draws[0])):
                 yield _with_new_gaze(bound, {k: v[draw] for k, v in parameter.items()}, rng)
 
@@ -54,18 +52,6 @@ def cell_parameters(hierarchy: Hierarchy, group: Array, z: Array) -> dict[str, A
         else inverse_link(hierarchy.on_link(group, z, index), p.link)
         for index, p in enumerate(hierarchy.ordered)
     }
-
-
-def _gazed_laziness(
-    bound: Bound, parameter: dict[str, Array], group: Array, z: Array
-) -> Array | None:
-    if "laziness_slope" not in parameter:
-        return None
-    hierarchy = bound.stan.hierarchy
-    index = hierarchy.slot("laziness") - 1
-    gaze = filled_feedback_gaze(bound.trials, hierarchy.cell_unit[bound.cell])
-    on_link = hierarchy.on_link(group, z, index)[:, bound.cell] + parameter["laziness_slope"] * gaze
-    return inverse_link(on_link, hierarchy.free[index].link)
 
 
 def _with_new_gaze(bound: Bound, parameter: dict[str, Array], rng: np.random.Generator) -> Trials:

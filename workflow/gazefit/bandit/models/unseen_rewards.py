@@ -38,7 +38,8 @@ class UnseenRewards:
         self.values = np.unique(recorded)
         self.centre, self.spread = recorded.mean(), recorded.std() or 1.0
         self.reward = np.nan_to_num((trials.rewards - self.centre) / self.spread)
-        self.noise = trials.reward_variance / trials.reward_variance.mean()
+        noise = np.nan_to_num(trials.reward_variance)
+        self.noise = np.maximum(noise / noise.mean(), 1e-6) if noise.any() else 1 + noise
 
     def draw(self, rng: np.random.Generator) -> Array:
         """Every option's reward on every trial; the recorded ones stay."""
@@ -57,7 +58,8 @@ class UnseenRewards:
             drawn = np.where(rng.uniform(low, high, expected.shape) < expected, high, low)
         else:
             drawn = rng.normal(expected, self.spread * np.sqrt(noise * self.noise))
-        return np.where(self.known, self.trials.rewards, drawn)
+        safe = self.trials.known_rewards
+        return np.where(self.known, self.trials.rewards, np.where(np.isnan(safe), drawn, safe))
 
     @cached_property
     def _estimates(self) -> Array:

@@ -13,10 +13,11 @@ from gazefit.wording import listing
 def warnings(results: Results) -> Iterator[str]:
     fits = results.tables["fits"]
     stored = dict(zip(fits["model"], fits["problems"], strict=True))
+    remedies = fits.set_index("model")["remedy"].dropna() if "remedy" in fits else {}
     for _, row in results.rows("diagnostics", converged=False).iterrows():
         figures = Diagnostics(*(row[field.name] for field in fields(Diagnostics)))
         problems = stored.get(row["model"]) or "; ".join(figures.problems)
-        yield f"{row['model']} has not converged: {problems}. Do not use its estimates."
+        yield f"{row['model']} has not converged: {problems}. Do not use its estimates. {remedies.get(row['model'], '')}".strip()
     for model, note in results.without_evidence.items():
         yield f"{model} is not ranked. {note}"
 

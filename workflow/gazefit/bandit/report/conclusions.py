@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
-from gazefit.bandit.findings.questions import QUESTIONS, Pair, Question, pairs
-from gazefit.bandit.findings.ranking import GRADES, Margin, Ranking
+from gazefit.bandit.findings.questions import EXPLORATION, QUESTIONS, Pair, Question, pairs
+from gazefit.bandit.findings.ranking import GRADES, Ranking
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.findings.truth import true_models
-from gazefit.bandit.labels import OBSERVATIONS, symbol_and_units
+from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.bandit.models.catalogue import NO_EFFECTS
-from gazefit.output.cells import number, probability
+from gazefit.bandit.report.exploration import exploration
+from gazefit.bandit.report.phrases import excludes_zero, factor_of, interval, size_of, weighing
+from gazefit.output.cells import probability
 from gazefit.wording import counted, listing
 
 MOST_EFFECTS = 6  # named in one conclusion
@@ -23,27 +23,14 @@ def conclusions(results: Results) -> list[str]:
     return [
         *(comparison_sentence(results, name) for name in families),
         _trust(results),
+        *_doubts(results),
         *(_answer(results, q, found) for q in QUESTIONS if (found := pairs(results, q))),
         *_effects(results),
+        *_correlations(results),
         *_further(results, others),
         *_recovery(results),
         *_claims(results),
     ]
-
-
-def _factor(margin: Margin) -> str:
-    digits = 1 if abs(margin.log_factor) >= 10 and margin.error >= 0.05 else 2
-    size, error = abs(margin.log_factor), max(margin.error, 0.01)
-    return f"log Bayes factor {size:.{digits}f} ± {error:.{digits}f}"
-
-
-def _interval(row: pd.Series, units: str = "") -> str:
-    mean = f"{number(row['mean'])} {units}".strip()
-    return f"{mean} (95% HDI {number(row['hdi_low'])} to {number(row['hdi_high'])})"
-
-
-def _excludes_zero(rows: pd.DataFrame | pd.Series) -> pd.Series:
-    return (rows["hdi_low"] > 0) | (rows["hdi_high"] < 0)
 
 
 def comparison_sentence(results: Results, comparison: str) -> str:
@@ -57,6 +44,12 @@ def comparison_sentence(results: Results, comparison: str) -> str:
     if not ranking.has_rivals:
         return f"{opening}, there is no ranking, for want of a reliable evidence for {left_out}."
     sentence = f"{opening}, {_lead(ranking)}"
+    if ranking.winner in results.doubts:
+        rival, lead = next(iter(ranking.leads.items()))
+        sentence = (
+            f"{opening}, {ranking.winner} has the highest evidence ({factor_of(lead)} over "
+            f"{rival}), but cannot be called the best: {results.doubts[ranking.winner]}."
+        )
     if left_out:
         sentence += f" This leaves out {left_out}, which could not be ranked and may be better."
     return sentence
@@ -69,6 +62,7 @@ def _further(results: Results, comparisons: list[str]) -> Iterator[str]:
         for name in comparisons
         if (ranking := results.rankings[name]).winner
         and not ranking.left_out
+        and ranking.winner not in results.doubts
         and all(lead.grade == CLEAREST for lead in ranking.leads.values())
     }
     if clear:
@@ -95,11 +89,11 @@ def _lead(ranking: Ranking) -> str:
     if not lead.telling:
         return (
             f"{ranking.winner} is narrowly ahead among {models}, with probability {chance}. The "
-            f"data hardly tell it from {rival} ({_factor(lead)})."
+            f"data hardly tell it from {rival} ({factor_of(lead)})."
         )
     return (
         f"{ranking.winner} is the best of {models}, with probability {chance}. The evidence for "
-        f"it over {rival} is {lead.grade} ({_factor(lead)})."
+        f"it over {rival} is {lead.grade} ({factor_of(lead)})."
     )
 
 
@@ -118,43 +112,39 @@ def _trust(results: Results) -> str:
     return sentence if failed else f"{sentence} Every estimate of evidence is reliable."
 
 
-def _side(pair: Pair) -> int:
-    """1 if the evidence favours the full model, -1 if the reduced one, and 0 if neither."""
-    if pair.margin is None or not pair.margin.telling:
-        return 0
-    return 1 if pair.margin.log_factor > 0 else -1
-
-
-def _weighing(pair: Pair) -> str:
-    if pair.margin is None:
-        return f"{pair.full} cannot be weighed against {pair.reduced} without reliable evidences."
-    if not _side(pair):
-        return (
-            f"The evidence hardly tells {pair.full} from {pair.reduced} ({_factor(pair.margin)})."
+def _doubts(results: Results) -> Iterator[str]:
+    if results.doubts:
+        named = ". ".join(f"In {model}, {doubt}" for model, doubt in results.doubts.items())
+        yield (
+            f"Some estimates are not plausible. {named}. Such a parameter often stands in for "
+            "something that the model lacks, so do not read it at face value."
         )
-    better, worse = (pair.full, pair.reduced)[:: _side(pair)]
-    return (
-        f"There is {pair.margin.grade} evidence for {better} over {worse} ({_factor(pair.margin)})."
-    )
+
+
+def _correlations(results: Results) -> Iterator[str]:
+    rows = results.rows("parameters", level="correlation", converged=True)
+    for name in (name for name in results.listed if name in set(rows["model"])):
+        own = rows[rows["model"] == name]
+        found = [f"{r['parameter']} with {r['term']}, {interval(r)}" for _, r in own.iterrows()]
+        yield f"Correlations between participants in {name}: {'; '.join(found)}."
 
 
 def _answer(results: Results, question: Question, found: list[Pair]) -> str:
+    if question == EXPLORATION:
+        return exploration(results, found)
     pair, *others = found
-    verdict = {1: "Yes.", -1: "No.", 0: "Undecided."}[_side(pair)]
-    if _side(pair) and -_side(pair) in map(_side, others):
+    verdict = {1: "Yes.", -1: "No.", 0: "Undecided."}[pair.side]
+    if pair.side and -pair.side in (other.side for other in others):
         verdict = verdict.replace(".", " in the best of these models, but not in all of them.")
-    size = ""
     weight = results.estimate(pair.full, question.parameter)
     if weight is not None and weight["converged"]:
-        symbol, units = symbol_and_units(results.study.fitted[pair.full], question.parameter)
-        size = f"In {pair.full}, {question.parameter}, {symbol}, is {_interval(weight, units)}."
-        if _side(pair) > 0 and weight["hdi_high"] < 0:
+        if pair.side > 0 and weight["hdi_high"] < 0:
             verdict = "It matters, but its weight is negative."
-        elif _side(pair) > 0 and not _excludes_zero(weight):
+        elif pair.side > 0 and not excludes_zero(weight):
             verdict = "It matters, but in no clear direction for the group as a whole."
-    parts = [question.text, verdict, _weighing(pair), size]
+    parts = [question.text, verdict, weighing(pair), size_of(results, pair, question)]
     if weighed := [other for other in others if other.margin]:
-        sides = [_side(other) for other in weighed]
+        sides = [other.side for other in weighed]
         parts.append(
             f"Of {counted(len(sides), 'other pair')} of models with and without the term, the "
             f"evidence is for it in {sides.count(1)} and against it in {sides.count(-1)}."
@@ -169,19 +159,19 @@ def _effects(results: Results) -> Iterator[str]:
             continue
         rows = results.rows("parameters", model=name, level="effect")
         clear = [
-            f"{row['term']} on {row['parameter']}, {_interval(row)}"
-            for _, row in rows[_excludes_zero(rows)].iterrows()
+            f"{row['term']} on {row['parameter']}, {interval(row)}"
+            for _, row in rows[excludes_zero(rows)].iterrows()
         ]
         twin = name + NO_EFFECTS
-        weighing = _weighing(Pair(name, twin, results.rankings[model.family].margin(name, twin)))
+        weighed = weighing(Pair(name, twin, results.rankings[model.family].margin(name, twin)))
         if not clear:
-            yield f"No effect in {name} has a 95% HDI that excludes zero. {weighing}"
+            yield f"No effect in {name} has a 95% HDI that excludes zero. {weighed}"
             continue
         more = f"; and {len(clear) - MOST_EFFECTS} more" * (len(clear) > MOST_EFFECTS)
         yield (
             f"In {name}, the 95% HDI excludes zero for {len(clear)} of "
             f"{counted(len(rows), 'effect')}, on the link scale: "
-            f"{'; '.join(clear[:MOST_EFFECTS])}{more}. {weighing}"
+            f"{'; '.join(clear[:MOST_EFFECTS])}{more}. {weighed}"
         )
 
 
