@@ -1,6 +1,8 @@
 """The whole workflow: its results, its reruns and its recovery from being killed."""
 
+import html
 import os
+import re
 import resource
 import shutil
 import signal
@@ -30,7 +32,8 @@ def finished(tmp_path_factory):
     study = write_study(folder)
     (folder / "trials.csv").chmod(0o444)
     before = (folder / "trials.csv").read_bytes(), study.read_bytes()
-    gazefit("run", study.name, "--cores", 2, cwd=folder)
+    shown = gazefit("run", study.name, "--cores", 2, cwd=folder)
+    (folder / "shown.txt").write_text(shown, encoding="utf-8")
     assert ((folder / "trials.csv").read_bytes(), study.read_bytes()) == before
     return folder
 
@@ -63,6 +66,17 @@ def test_the_python_api_gives_the_workflows_numbers(finished):
     ranking = api.compare(api.fit(study, name) for name in ("WSLS", "Delta-SM"))
     expected = stored.tables["evidence"]
     pd.testing.assert_frame_equal(ranking.drop(columns="note"), expected.drop(columns="note"))
+
+
+def test_a_run_shows_each_models_progress_and_ends_with_the_answer(finished):
+    shown = (finished / "shown.txt").read_text(encoding="utf-8")
+    progress, ending = shown.split("\nConclusions\n")
+    for model in ("Delta-SM", "WSLS"):
+        percents = list(map(int, re.findall(rf"^{model}: .*?(\d+)%", progress, re.MULTILINE)))
+        assert len(percents) > 1 and percents == sorted(percents) and percents[-1] == 100
+    first = ending.splitlines()[0].removeprefix("- ")
+    assert first in html.unescape((finished / "results/small/report.html").read_text("utf-8"))
+    assert ending.endswith("Report: results/small/report.html\n") and "jobid" not in shown
 
 
 def test_a_second_run_does_nothing(finished):

@@ -1,9 +1,11 @@
 """The `gazefit` command. Each subcommand imports what it needs, so that all start quickly."""
 
 import argparse
+import io
 import signal
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from gazefit.errors import GazefitError
@@ -20,6 +22,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     from gazefit.layout import Layout
+    from gazefit.output.ending import conclusions_text
     from gazefit.pipeline.launch import run_workflow, slurm_profile
     from gazefit.tasks import load_study
 
@@ -29,10 +32,15 @@ def _run(arguments: argparse.Namespace) -> None:
     for study in studies:
         study.check()
     profile = slurm_profile() if arguments.slurm else []
-    run_workflow(studies, arguments.out, arguments.cores, [*profile, *arguments.snakemake])
-    for study in studies:
-        if (report := Layout(arguments.out / study.name).report).exists():
-            print(f"Report: {report}")
+    passed_on = arguments.snakemake
+    run_workflow(
+        studies, arguments.out, arguments.cores, [*profile, *passed_on], own_output=bool(passed_on)
+    )
+    for layout in (Layout(arguments.out / study.name) for study in studies):
+        if not passed_on:  # with other targets, or a dry run, the report may be out of date
+            print(conclusions_text(layout))
+        if layout.report.exists():
+            print(f"Report: {layout.report}")
 
 
 def _init(arguments: argparse.Namespace) -> None:
@@ -75,6 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gazefit", description="Hierarchical Bayesian models of learning, choice and gaze."
     )
+    parser.add_argument("--version", action="version", version=f"gazefit {version('gazefit')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     init = commands.add_parser("init", help="write a study file for a table of trials")
@@ -117,6 +126,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(
         words[:split], argparse.Namespace(snakemake=words[split + 1 :])
     )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has Greek letters
     try:
         arguments.action(arguments)
     except BrokenPipeError:

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 POLL_MILLISECONDS = 20
 SECONDS_BETWEEN_REPORTS = 15
+SECONDS_BETWEEN_EVENTS = 0.5
 STATISTICS = ["unconstrained_draw", "logp", "diverging", "n_steps", "energy"]
 
 
@@ -108,6 +109,8 @@ def _advance(chains: list[_Chain], run: Run, length: int) -> None:
     """Runs `run.threads` chains at a time. A thread with nothing else to do draws ahead."""
     assert length <= run.draws + run.spare_draws
     needed, reported = run.warmup + length, time.monotonic()
+    _announce(chains, run, length)
+    announced = reported
     while any(chain.iterations < needed for chain in chains):
         running = sorted(
             (chain for chain in chains if not chain.ended),
@@ -117,8 +120,21 @@ def _advance(chains: list[_Chain], run: Run, length: int) -> None:
             chain.set_running(chain in running)
         for chain in running:
             chain.wait(POLL_MILLISECONDS / 1000 / len(running))
+        if time.monotonic() - announced >= SECONDS_BETWEEN_EVENTS:
+            announced = time.monotonic()
+            _announce(chains, run, length)
         if time.monotonic() - reported >= SECONDS_BETWEEN_REPORTS:
             reported, done = time.monotonic(), sum(min(c.iterations, needed) for c in chains)
             log.info("Sampling to %d draws: %d%%", length, 100 * done // (len(chains) * needed))
     for chain in chains:
         chain.set_running(False)
+    _announce(chains, run, length)
+
+
+def _announce(chains: list[_Chain], run: Run, length: int) -> None:
+    """For the live lines of `gazefit run`. A pilot's shallow trees say nothing of the pace."""
+    each = run.warmup + max(length, run.draws)
+    drawn = sum(min(chain.iterations, each) for chain in chains)
+    progress: dict[str, Any] = {"stage": "sampling", "drawn": drawn, "wanted": each * len(chains)}
+    is_pilot = run.max_depth < Run.max_depth
+    log.debug("", extra={"progress": {"stage": "tuning"} if is_pilot else progress})

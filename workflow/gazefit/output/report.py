@@ -56,6 +56,11 @@ def write_report(report: Report, layout: Layout) -> None:
         "simulated": report.simulated,
         "conclusion": next(iter(report.conclusions), ""),
         "warnings": len(report.warnings),
+        "boxes": {
+            "Conclusions": list(report.conclusions),
+            "Warnings": list(report.warnings),
+            "Skipped": list(report.skipped),
+        },
     }
     write_json(summary, summary_path(layout))
 

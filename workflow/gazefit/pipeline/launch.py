@@ -2,12 +2,16 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
@@ -16,14 +20,29 @@ from gazefit.bundle import ROOT
 from gazefit.engine.cache import cache_folder
 from gazefit.errors import GazefitError
 from gazefit.files import write_text
+from gazefit.pipeline.board import Board
+from gazefit.pipeline.events import FOLDER_VARIABLE, EventReader
+from gazefit.pipeline.terminal import follow
 from gazefit.reading.config import data_folder
 from gazefit.tasks import StudyFile
+from gazefit.wording import listing
+
+LOG_TAIL = 15  # lines
+RESUMING = "Finished fits are kept, and the same command resumes."
 
 
 def run_workflow(
-    studies: Sequence[StudyFile], out: Path, cores: str, snakemake_arguments: Sequence[str] = ()
+    studies: Sequence[StudyFile],
+    out: Path,
+    cores: str,
+    snakemake_arguments: Sequence[str] = (),
+    *,
+    own_output: bool = False,
 ) -> None:
-    """Snakemake works inside `out`, so no path of the user's passes through its patterns."""
+    """Snakemake works inside `out`, so no path of the user's passes through its patterns.
+
+    With `own_output`, Snakemake prints for itself; otherwise what it prints goes to a log.
+    """
     out = out.absolute()
     state = out / ".snakemake"
     if not _is_writable(state):
@@ -49,18 +68,52 @@ def run_workflow(
                 "launched": True,
             }
             write_text(json.dumps(config), state / "studies.json")
-            failed = _wait_for(
-                subprocess.Popen(command, cwd=out, env=environment, stdin=subprocess.PIPE)
-            )
+            (_run_aloud if own_output else _run_with_progress)(command, out, environment)
     except Timeout:
         raise GazefitError(
             f"Another run is writing to {out}. Wait for it, or choose another --out."
         ) from None
-    if failed:
-        raise GazefitError(
-            f"Some jobs failed: see the messages above, or the logs folders under {out}. "
-            "Finished fits are kept, and the same command resumes."
+
+
+def _run_aloud(command: list[str], out: Path, environment: dict[str, str]) -> None:
+    with _started(command, cwd=out, env=environment) as snakemake:
+        if snakemake.wait():
+            raise GazefitError(
+                f"The run failed: see the messages above, or the logs folders under {out}. "
+                + RESUMING
+            )
+
+
+def _run_with_progress(command: list[str], out: Path, environment: dict[str, str]) -> None:
+    log = out / ".snakemake" / "log" / f"{datetime.now():%Y-%m-%dT%H%M%S.%f}.gazefit.log"
+    log.parent.mkdir(exist_ok=True)
+    print(f"Full log: {log}", flush=True)
+    with (
+        log.open("wb") as file,
+        tempfile.TemporaryDirectory(dir=log.parent, ignore_cleanup_errors=True) as events,
+        _started(
+            command, cwd=out, env=environment | {FOLDER_VARIABLE: events}, stdout=file, stderr=file
+        ) as snakemake,
+    ):
+        board = follow(EventReader(Path(events)), lambda: snakemake.poll() is None)
+    if snakemake.returncode:
+        raise GazefitError(_failure(board, log))
+    if not board.lines:
+        print("Nothing to be done: the results are up to date.")
+
+
+def _failure(board: Board, log: Path) -> str:
+    printed = log.read_text(encoding="utf-8", errors="replace")
+    if not board.lines and (refusal := re.search(r"^Error: (.*)", printed, re.M | re.S)):
+        return refusal[1].strip()
+    if killed := [line.label for line in board.lines if line.having("running")]:
+        return (
+            f"The work on {listing(killed)} ended without a word, as it does when memory or time "
+            f"runs out. Try fewer --cores, and see {log}. {RESUMING}"
         )
+    if board.errors:
+        return f"Some jobs failed: see the messages above, or {log}. {RESUMING}"
+    return "\n".join([f"Snakemake failed. {log} ends:", *printed.splitlines()[-LOG_TAIL:]])
 
 
 def slurm_profile() -> list[str]:
@@ -79,8 +132,10 @@ def _is_writable(folder: Path) -> bool:
     return True
 
 
-def _wait_for(snakemake: subprocess.Popen) -> int:
+@contextmanager
+def _started(command: list[str], **options: Any) -> Iterator[subprocess.Popen]:
+    snakemake = subprocess.Popen(command, stdin=subprocess.PIPE, **options)
     try:
-        return snakemake.wait()
+        yield snakemake
     finally:
         snakemake.communicate()  # closes its input, which stops it: see lifeline.py

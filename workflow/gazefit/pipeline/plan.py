@@ -2,9 +2,9 @@
 
 import hashlib
 import json
+import logging
 import os
 import re
-import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -16,17 +16,17 @@ from gazefit.bundle import ROOT
 from gazefit.errors import GazefitError
 from gazefit.files import write_text
 from gazefit.layout import Layout
+from gazefit.pipeline.events import send_events
 from gazefit.pipeline.folder import Step, StudyFolder
 from gazefit.pipeline.hashes import code_hash
 from gazefit.pipeline.job import Job
 from gazefit.pipeline.lifeline import stop_snakemake_with_launcher
 from gazefit.tasks import StudyFile, load_study
 
-# Chains and rules are the parallelism. One thread of BLAS also keeps results identical.
-COMMAND = (
-    f"OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 exec {shlex.quote(sys.executable)} -P "
-    "-m gazefit.job {params.call:q} {log:q} {threads}"
-)
+log = logging.getLogger(__name__)
+
+# With `exec`, a job's parent is Snakemake itself, and the job notices its death.
+COMMAND = "exec " * (os.name == "posix") + "{params.call:q} {log:q} {threads}"
 MOST_THREADS = 4
 ORDERS = Path(".snakemake/gazefit")
 
@@ -99,7 +99,7 @@ class Plan:
         return paths
 
     def call(self, describe: Describe) -> Callable[..., list[str]]:
-        """The arguments of gazefit.job."""
+        """The command that starts gazefit.job."""
 
         def arguments(wildcards: Any, output: Any) -> list[str]:
             job = self._job(describe, wildcards)
@@ -107,7 +107,8 @@ class Plan:
             path = ORDERS / f"{_digest(text)}.json"
             if not path.exists():
                 write_text(text, path)
-            return [job.target, str(self.root / wildcards.study), str(path)]
+            program = [sys.executable, "-P", "-m", "gazefit.job"]
+            return [*program, job.target, str(self.root / wildcards.study), str(path)]
 
         return arguments
 
@@ -115,16 +116,23 @@ class Plan:
         """Take the folders of the run's studies, before Snakemake deletes anything in them."""
         if self._workflow.touch:
             raise SystemExit("Error: --touch cannot make results current. Run without it.")
-        dag, steps = self._workflow.dag, defaultdict(list)
+        send_events("snakemake")
+        dag, steps, jobs = self._workflow.dag, defaultdict(list), []
         for job in dag.jobs:
             if study := job.wildcards_dict.get("study"):
                 outputs = self._within(study, [*job.output, *job.log])
                 inputs = self._within(study, job.input)
-                steps[study].append(Step(_digest(outputs[0]), inputs, outputs, dag.needrun(job)))
-        busy = [study for study in steps if any(step.will_run for step in steps[study])]
+                step = Step(_digest(outputs[0]), inputs, outputs, dag.needrun(job))
+                steps[study].append(step)
+                if step.will_run:
+                    model = job.wildcards.get("model") or job.wildcards.get("regression") or ""
+                    shown = {"study": study, "model": model, "rule": job.rule.name}
+                    jobs.append(shown | {"source": f"{study}-{step.name}"})
+        busy = sorted({job["study"] for job in jobs})
         with _without_traceback():
             for study in busy:
                 self._folder(study).begin(steps[study])
+        log.debug("", extra={"progress": {"jobs": jobs}})
 
         def stop_jobs() -> None:
             for study in busy:
