@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from gazefit.bundle import PACKAGE
 from gazefit.engine.source import program_text
@@ -39,6 +40,17 @@ def modules_behind(module: str) -> frozenset[Path]:
 def _digest(path: Path) -> bytes:
     content = program_text(path).encode() if path.suffix == ".stan" else path.read_bytes()
     return hashlib.sha256(content).digest()
+
+
+def without_folders(spec: Any, key: str = "") -> Any:
+    """Data and programs count by their checksums, so moving them changes no result."""
+    if isinstance(spec, dict):
+        return {name: without_folders(value, name) for name, value in spec.items()}
+    if isinstance(spec, list):
+        return [without_folders(value, key) for value in spec]
+    if key in ("path", "stan") and isinstance(spec, str) and Path(spec).is_absolute():
+        return Path(spec).name
+    return spec
 
 
 def code_hash(module: str, files: Iterable[Path] = ()) -> str:

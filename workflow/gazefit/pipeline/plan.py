@@ -12,13 +12,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from gazefit.bundle import ROOT
 from gazefit.errors import GazefitError
 from gazefit.files import write_text
 from gazefit.layout import Layout
 from gazefit.pipeline.events import send_events
 from gazefit.pipeline.folder import Step, StudyFolder
-from gazefit.pipeline.hashes import code_hash
+from gazefit.pipeline.hashes import code_hash, without_folders
 from gazefit.pipeline.job import Job
 from gazefit.pipeline.lifeline import stop_snakemake_with_launcher
 from gazefit.tasks import StudyFile, load_study
@@ -152,10 +151,7 @@ class Plan:
     def _order(self, job: Job, study: str, output: str) -> dict[str, Any]:
         """What gazefit.job is told. A job is named after its first output."""
         inputs = self._within(study, job.inputs)
-        settings = json.dumps([job.target, job.spec, inputs])
-        # Files count by their content, so a project or an installation may be moved.
-        for label, folder in (("<study>", self.studies[study].path.parent), ("<gazefit>", ROOT)):
-            settings = settings.replace(json.dumps(f"{folder}{os.sep}")[:-1], f'"{label}')
+        settings = json.dumps([job.target, without_folders(job.spec), inputs])
         return {
             "name": _digest(self._within(study, [output])[0]),
             "fingerprint": _digest(settings + code_hash(job.target.partition(":")[0], job.files)),
