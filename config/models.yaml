@@ -154,6 +154,131 @@ Ideal-UCB-sticky-start:
   description: Ideal-UCB-sticky from an initial value that is fitted, one for everyone
   parameters: {optimism: {fixed: null}}
 
+# Choice by sampling
+Ideal-Thompson:
+  extends: Ideal-SM
+  description: Ideal Kalman filter with Thompson sampling, whose samples may be too tight or too loose
+  citation: Thompson (1933); Speekenbrink and Konstantinidis (2015)
+  utility: sampling_weight * value
+  response: thompson
+  parameters:
+    sampling_weight: &sampling_weight
+      {symbol: w₁, meaning: weight of value against its uncertainty; 1 in exact Thompson sampling,
+       link: log, location: "normal(0, 1)", scale: "half_normal(1)"}
+Probit-Value:
+  extends: Ideal-SM
+  description: Probit choice by value alone
+  citation: Gershman (2018)
+  utility: inverse_temperature * value
+  response: probit
+Probit-UCB:
+  extends: Probit-Value
+  description: Probit choice by value and relative uncertainty
+  utility: inverse_temperature * value + uncertainty_weight * uncertainty
+  parameters:
+    uncertainty_weight: &uncertainty_weight
+      {symbol: w₂, meaning: weight of relative uncertainty, units: per reward,
+       link: identity, location: "normal(0, 1.5)", scale: "half_normal(1)"}
+Probit-Thompson:
+  extends: Probit-Value
+  description: Probit choice by value over total uncertainty
+  utility: sampling_weight * value / sqrt(option_sum(available * variance))
+  parameters: {sampling_weight: *sampling_weight}
+Probit-Hybrid:
+  extends: Probit-Thompson
+  description: Probit choice by value over total uncertainty, and by relative uncertainty
+  utility: >-
+    sampling_weight * value / sqrt(option_sum(available * variance))
+    + uncertainty_weight * uncertainty
+  parameters: {uncertainty_weight: *uncertainty_weight}
+
+# Variants of the delta rule, written out as in docs/equations.md
+Delta-GainLoss:
+  description: Delta rule with separate rates for better and worse outcomes than expected
+  citation: Frank, Moustafa, Haughey, Curran and Hutchison (2007)
+  state: {value: 0}
+  learn:
+    - error = reward - value
+    - value = value + if_else(error > 0, gain_rate, loss_rate) * error
+  utility: inverse_temperature * value
+  parameters:
+    gain_rate:
+      &rate {symbol: α₊, meaning: share of a positive prediction error that is learnt,
+       link: probit, location: "normal(0, 1)", scale: "half_normal(0.5)"}
+    loss_rate: {<<: *rate, symbol: α₋, meaning: share of a negative prediction error that is learnt}
+Delta-Counterfactual:
+  description: >-
+    Delta rule that also updates the options not chosen: by their reward if it was seen, and else by
+    the opposite of the reward received
+  citation: Gläscher, Hampton and O'Doherty (2009)
+  state: {value: 0}
+  learn:
+    - value = value + if_else(chosen, learning_rate, counterfactual_rate) * (reward - value)
+  every_trial:
+    - imagined = available * (1 - observed) * option_sum(chosen * observed)
+    - value = value + imagined * counterfactual_rate * (-option_sum(chosen * reward) - value)
+  utility: inverse_temperature * value
+  parameters:
+    counterfactual_rate: {<<: *rate, symbol: αᵤ, meaning: learning rate for options not chosen}
+Delta-Forgetting:
+  description: Delta rule in which the values of options not chosen fade toward the initial value
+  citation: Ito and Doya (2009)
+  state: {value: 0}
+  learn:
+    - value = value + learning_rate * (reward - value)
+  every_trial:
+    - value = value * (1 - (1 - chosen) * forgetting)
+  utility: inverse_temperature * value
+  parameters:
+    forgetting:
+      {<<: *rate, symbol: φ, meaning: share of an unchosen option's value lost on each trial,
+       location: "normal(-1, 1)"}
+Delta-Kernel:
+  description: Delta rule with a choice kernel, a fading habit of past choices
+  citation: Wilson and Collins (2019)
+  state: {value: 0, kernel: 0}
+  learn:
+    - value = value + learning_rate * (reward - value)
+  every_trial:
+    - kernel = kernel + option_sum(chosen) * kernel_rate * (chosen - kernel)
+  utility: inverse_temperature * value + kernel_weight * kernel
+  parameters:
+    kernel_rate: {<<: *rate, symbol: αₖ, meaning: weight of the latest choice in the habit}
+    kernel_weight:
+      {symbol: βₖ, meaning: log odds in favour of an option that is always chosen,
+       link: identity, location: "normal(0, 2)", scale: "half_normal(1)"}
+Delta-Range:
+  description: Delta rule on outcomes that are rescaled to the range seen so far in the game
+  citation: after Bavard, Rustichini and Palminteri (2021)
+  state: {adapted_value: 0.5, highest: 0, lowest: 0} # the range starts at the initial value
+  every_trial:
+    - highest = max(highest, option_max(reward))
+    - lowest = min(lowest, option_min(reward))
+    - outcome = if_else(highest > lowest, (reward - lowest) / (highest - lowest), 0.5)
+    - adapted_value = adapted_value + observed * learning_rate * (outcome - adapted_value)
+  utility: sensitivity * adapted_value
+  parameters:
+    sensitivity:
+      &sensitivity {symbol: θ, meaning: sensitivity to the model's own measure of worth,
+       link: log, location: "normal(1, 1)", scale: "half_normal(1)"}
+Delta-Prospect:
+  description: Delta rule on the prospect utility of net outcomes, for the Iowa Gambling Task
+  citation: Ahn, Busemeyer, Wagenmakers and Stout (2008)
+  state: {expectancy: 0}
+  learn:
+    - net = reward - zero_reward
+    - worth = if_else(net > 0, 1, -loss_aversion) * abs(net) ** curvature
+    - expectancy = expectancy + learning_rate * (worth - expectancy)
+  utility: sensitivity * expectancy
+  parameters:
+    curvature:
+      {symbol: A, meaning: power to which an outcome's size is raised,
+       link: probit, location: "normal(0, 1)", scale: "half_normal(0.5)"}
+    loss_aversion:
+      {symbol: λ, meaning: weight of a loss against a gain of the same size,
+       link: log, location: "normal(0, 1)", scale: "half_normal(0.5)"}
+    sensitivity: *sensitivity
+
 # Gaze drives choice and learning
 Gaze:
   description: Choice from the share of gaze alone

@@ -6,13 +6,17 @@ import pytest
 
 from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.catalogue import resolve_model
-from gazefit.bandit.models.entries import ModelEntry
+from gazefit.bandit.models.entries import ModelEntry, catalogue
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.engine.toolchain import find_toolchain
 
 needs_cmdstan = pytest.mark.skipif(find_toolchain() is None, reason="CmdStan is not installed")
 ENGINES = ["stanli", pytest.param("compiled", marks=needs_cmdstan)]
+NAMED_RULES = [
+    name for name in catalogue() if (m := resolve_model(name)).equations and not m.written
+]
+"""The choice models that plain_loop.py knows."""
 
 
 def random_trials(
@@ -67,5 +71,5 @@ def bound_to(entry, trials, beliefs=None, **settings):
 def random_point(hierarchy, rng, spread=0.7):
     """Group parameters and z."""
     group = rng.normal(0, spread, len(hierarchy.priors))
-    group[hierarchy.scales] = rng.uniform(0.1, 1, len(hierarchy.varying))
-    return group, rng.normal(size=(len(hierarchy.units), len(hierarchy.varying)))
+    group[hierarchy.scales] = rng.uniform(0.1, 1, len(group[hierarchy.scales]))
+    return group, rng.normal(size=hierarchy.z_shape)

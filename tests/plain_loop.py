@@ -131,8 +131,12 @@ def log_likelihood(model, trials, group, z, unit="participant"):
 
 
 def log_density(model, hierarchy, trials, group, z, unit="participant"):
+    return log_likelihood(model, trials, group, z, unit) + log_prior(hierarchy, group, z)
+
+
+def log_prior(hierarchy, group, z):
     """With normal and half-normal priors."""
-    total = log_likelihood(model, trials, group, z, unit) + normal(z, 0, 1).sum()
+    total = normal(z, 0, 1).sum()
     for x, parameter in zip(group, hierarchy.free, strict=False):
         total += normal(x, *numbers_in(parameter.location))
     for x, parameter in zip(group[len(hierarchy.free) :], hierarchy.varying, strict=True):

@@ -4,34 +4,33 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gazefit.bandit.models.agents import play
 from scipy import stats
-from scipy.special import log_softmax
 
 import plain_loop
 from gazefit.bandit.models.catalogue import resolve_model
 from gazefit.bandit.models.entries import catalogue
 from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
-from gazefit.bandit.models.simulation import cell_parameters, simulate
+from gazefit.bandit.models.simulation import simulate
 from gazefit.bandit.replica import blank_trials
 from gazefit.bandit.simulated_config import Design
 from gazefit.inference.priors import draw_prior
-from made_up import bound_to, random_point, random_trials
+from made_up import NAMED_RULES, bound_to, random_point, random_trials
 
 CHOICE_MODELS = [name for name in catalogue() if resolve_model(name).family == "choice"]
 
 
 @pytest.mark.parametrize("complete", [False, True])
-@pytest.mark.parametrize("name", [name for name in CHOICE_MODELS if not name.startswith("a")])
-def test_agents_use_the_plain_loops_probabilities(name, complete):
-    trials, rng = random_trials(complete=complete), np.random.default_rng(0)
-    bound = bound_to(name, trials, engine="stanli")
-    group, z = random_point(bound.stan.hierarchy, rng)
-    cells = cell_parameters(bound.stan.hierarchy, group[None], z[None])
-    played = play(bound.model, trials, {k: v[:, bound.cell] for k, v in cells.items()}, None, rng)
-    replayed = plain_loop.replay(bound.model, replace(trials, choice=played.choice[0]), group, z)
-    expected = np.real([state[0] for _, state in replayed])
-    np.testing.assert_allclose(log_softmax(played.logit[0], axis=1), expected, atol=1e-9)
+@pytest.mark.parametrize("name", NAMED_RULES)
+def test_players_take_the_plain_loops_best_option_but_for_their_noise(name, complete):
+    """The same seed gives the same noise, in the order in which the games are played."""
+    trials = random_trials(complete=complete)
+    bound = bound_to(name, trials)
+    group, z = random_point(bound.stan.hierarchy, np.random.default_rng(0), spread=1.5)
+    (new,) = simulate(bound, group[None], z[None], np.random.default_rng(1))
+    replayed = plain_loop.replay(bound.model, new, group, z)
+    logit, order = np.real([state[0] for _, state in replayed]), bound.chooser.games.by_step
+    logit[order] += np.random.default_rng(1).gumbel(size=logit.shape)
+    np.testing.assert_array_equal(new.choice, np.where(trials.responded, logit.argmax(1), -1))
 
 
 def test_simulated_choices_have_the_models_frequencies():
@@ -107,6 +106,6 @@ def test_default_priors_allow_what_people_do(name):
     switching = np.quantile((np.diff(late) != 0).mean((1, 2)), [0.025, 0.975])
     assert switching[1] > 0.7  # some groups are close to guessing, which switches in 5 of 6 trials
     assert switching[0] < (0.6 if name == "Fixed" else 0.4)
-    if bound.model.learning != "none":
+    if bound.model.equations.state.keys() & {"value", "adapted_value", "expectancy"}:
         best = np.quantile((late == 0).mean((1, 2)), [0.025, 0.975])
         assert best[0] < 0.25 and best[1] > 0.45  # chance is 0.17

@@ -27,7 +27,6 @@ _PACKAGES = (
     "nutpie",
     "cmdstanpy",
     "arviz-stats",
-    "formulae",
     "numpy",
     "scipy",
     "pandas",
