@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from gazefit.bandit.models.agents import play
 
 import gazefit
 from gazefit.bandit.models.beliefs import Beliefs, mean_beliefs
 from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.catalogue import Model, resolve_model
 from gazefit.bandit.models.cells import build_hierarchy
+from gazefit.bandit.models.choosing import Chooser
 from gazefit.bandit.models.settings import ModelSettings
 from gazefit.bandit.replica import LINK, blank_trials, simulate_experiment, true_parameters
 from gazefit.bandit.simulated_config import Design, TrueValue
@@ -104,9 +104,9 @@ def true_group(model, hierarchy):
 def _typical_beliefs(model, trials):
     """Each unit's beliefs at the true group values."""
     hierarchy, cell = build_hierarchy(model, trials, SETTINGS.unit)
-    z = np.zeros((1, len(hierarchy.units), len(hierarchy.varying)))
+    z = np.zeros((1, *hierarchy.z_shape))
     group = true_group(model, hierarchy)[None]
-    return mean_beliefs(model, trials, hierarchy, cell, group, z, "stanli")
+    return mean_beliefs(Chooser(model, trials, hierarchy, cell), group, z)
 
 
 def _restless_trials(model, design, study):
@@ -119,6 +119,7 @@ def _restless_trials(model, design, study):
     blank = replace(
         blank, rewards=rewards, initial_value=rewards.mean(), reward_scale=rewards.std()
     )
-    true = true_parameters(model, design, blank, SETTINGS.unit, rng)
-    played = play(model, blank, {name: values[None] for name, values in true.items()}, None, rng)
-    return replace(blank, choice=played.choice[0])
+    hierarchy, on_link = true_parameters(model, design, blank, SETTINGS.unit, rng)
+    chooser = Chooser(model, blank, hierarchy, blank.game)
+    true = chooser.from_link({name: values[None] for name, values in on_link.items()})
+    return replace(blank, choice=chooser.play(true, rng)[0])

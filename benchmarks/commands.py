@@ -20,7 +20,8 @@ gazefit.compare(fits), [gazefit.summarise(study, fit) for fit in fits]
 
 def time_commands(study="quickstart"):
     for model in gazefit.load(study).file.config.fitted.values():
-        Program(model.program).prepare()
+        if model.program:
+            Program(model.program).prepare()
     program = Path(sys.executable).with_name("gazefit")
     with tempfile.TemporaryDirectory() as out:
         run = [program, "run", study, "--out", out, "--cores", str(CORES)]

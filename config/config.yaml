@@ -4,7 +4,13 @@
 studies: [stojic2020, fromer2022_study1_simulated, fromer2022_study2_simulated]
 
 # `snakemake --cores N public`: real data, downloaded to $GAZEFIT_DATA (default data/downloads).
-public: [gershman2018, speekenbrink2015, hayes2025, fromer2022_study1, fromer2022_study2]
+public:
+  - gershman2018
+  - gershman2018_experiment1
+  - speekenbrink2015
+  - hayes2025
+  - fromer2022_study1
+  - fromer2022_study2
 
 # `snakemake --cores N large`: real data of 965 participants.
 large: [bahrami2020]

@@ -164,7 +164,7 @@ Ideal-Thompson:
   parameters:
     sampling_weight: &sampling_weight
       {symbol: w₁, meaning: weight of value against its uncertainty; 1 in exact Thompson sampling,
-       link: log, location: "normal(0, 1)", scale: "half_normal(1)"}
+       link: log, location: "normal(0, 1.5)", scale: "half_normal(1)"}
 Probit-Value:
   extends: Ideal-SM
   description: Probit choice by value alone

@@ -16,15 +16,4 @@ data:
     rewards: [reward_c1, reward_c2, reward_c3, reward_c4]
 options: [1, 2, 3, 4]
 
-define:
-  # With one game each, only the first four outcomes speak of the initial variance.
-  KF-SM: {extends: KF-SM, parameters: {initial_variance: {fixed: 300}}}
-  # Everyone shares one innovation variance. Some participants' choices fit both a tiny and a huge
-  # one, and chains do not move freely between the two. KF-UCB-drift inherits this.
-  KF-SM-drift: {extends: KF-SM-drift, parameters: {innovation_variance: {scale: none}}}
-sampling: {draws: 600}
-
-# KF-UCB-drift wins with a negative bonus and an implausibly large innovation variance, and fails its
-# predictive checks. That mimics a habit of repeating recent choices, which neither model has: add
-# KF-SM-drift-sticky before reading it as a dislike of uncertainty.
-models: [KF-SM-drift, KF-UCB-drift]
+models: [Ideal-SM-sticky, Ideal-UCB-sticky]

@@ -1,4 +1,4 @@
-title: Two-armed bandits of Gershman (2018)
+title: Two-armed bandits of Gershman (2018), Experiment 2
 credit: >-
   Gershman (2018), Cognition; data from github.com/sjgershm/exploration
 task: bandit
@@ -10,11 +10,26 @@ data:
   columns: {participant: subject, game: block, trial: trial, choice: choice, reward: reward}
 options: [1, 2]
 
-# The author's filter: it starts at 0 with variance 100, and assumes a reward variance of 10.
-initial_value: 0
-reward_variance: 10
-define:
-  KF-SM: {extends: KF-SM, parameters: {initial_variance: {fixed: 100}}}
-  KF-UCB: {extends: KF-UCB, parameters: {initial_variance: {fixed: 100}}}
+models:
+  # What `gazefit init` drafts
+  - Repeat
+  - Delta-SM
+  - Delta-SM-sticky
+  - Ideal-SM-sticky
+  - Ideal-UCB-sticky
+  - Ideal-SM-sticky-start
+  - Ideal-UCB-sticky-start
+  # The paper's four rules
+  - Probit-Value
+  - Probit-UCB
+  - Probit-Thompson
+  - Probit-Hybrid
+comparisons:
+  four_rules: [Probit-Value, Probit-UCB, Probit-Thompson, Probit-Hybrid]
 
-models: [KF-SM, KF-UCB, KFL-SM, KFL-UCB, KF-UCB-sticky, WSLS]
+# The author's Dirichlet counts, as shares. He fitted each person apart, scored them by BIC, dropped
+# trials of 20 s or more, and set the filter's variances himself.
+published:
+  best: {four_rules: Probit-Hybrid}
+  prevalence:
+    four_rules: {Probit-UCB: 0.166, Probit-Thompson: 0.058, Probit-Hybrid: 0.660, Probit-Value: 0.117}

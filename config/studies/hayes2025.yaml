@@ -21,11 +21,6 @@ data:
   gaze_unit: shares
 options: [0, 1, 2, 3]
 
+models: [Gaze, Ideal-SM-sticky, Delta-SM, Delta-SM-sticky, Delta-aSM-sticky, RF-Val, RF-Null]
 define:
-  # Without a bonus, the initial variance and laziness both just set the pace of learning. The
-  # variance is fixed at about the rewards' own, and laziness is left to do that.
-  KF-SM: {extends: KF-SM, parameters: {initial_variance: {fixed: 100}}}
-  KF-UCB: {extends: KF-UCB, parameters: {initial_variance: {fixed: 100}}} # the parent of the aSM models
-  RF-Val-Unc: {extends: RF-Val-Unc, beliefs: KFL-SM}
-
-models: [KF-SM, KFL-SM, Gaze, KF-aSM, KFL-aSM, RF-Val, RF-Null]
+  RF-Val-Unc: {extends: RF-Val-Unc, beliefs: Delta-SM-sticky} # the parent of RF-Val and RF-Null

@@ -11,24 +11,24 @@ data:
   # `id` repeats across conditions, and `block` is not a new game.
   columns: {participant: id2, trial: trial, choice: deck, reward: payoff}
 options: [1, 2, 3, 4]
-initial_value: 0
+exclude: {participants: [1]} # who never switched; the paper leaves them out too
 
+models:
+  - Ideal-SM
+  - Ideal-UCB
+  - Ideal-Thompson
+  - Ideal-SM-sticky
+  - Ideal-UCB-sticky
+  - Ideal-SM-sticky-start
+  - Ideal-UCB-sticky-start
+  - Delta-SM-cond
 define:
-  # With one game each, only the first four outcomes speak of the initial variance, so it is fixed
-  # at about the rewards' own. Everyone shares one innovation variance.
-  KF-SM-drift:
-    extends: KF-SM-drift
-    parameters: {initial_variance: {fixed: 2500}, innovation_variance: {scale: none}}
-  # A free innovation variance trades off against the bonus, and that fit does not converge. Here
-  # it is fixed at about the reward variance, so the two models differ in more than the bonus.
-  KF-UCB-drift:
-    extends: KF-UCB-drift
-    parameters: {innovation_variance: {fixed: 120}}
   Delta-SM-cond:
     extends: Delta-SM
     description: Delta rule with softmax, whose parameters differ between the four conditions
     parameters:
       learning_rate: {by: [cond]}
       inverse_temperature: {by: [cond]}
-
-models: [KF-SM-drift, KF-UCB-drift, Delta-SM-cond, WSLS]
+comparisons:
+  # One filter for all, so that only the choice rule differs.
+  choice_rules: [Ideal-SM, Ideal-UCB, Ideal-Thompson, Ideal-SM-sticky]

@@ -11,7 +11,6 @@ from gazefit.bandit.checks.refitting import own_design, refit
 from gazefit.bandit.fitting import fit_model, fitted_beliefs
 from gazefit.bandit.models.bound import bind
 from gazefit.bandit.models.settings import ModelSettings
-from gazefit.engine.source import program_text
 from gazefit.tasks import load_study
 
 
@@ -81,16 +80,16 @@ def test_calibration_passes(name):
 
 
 @pytest.mark.slow
-def test_calibration_fails_with_an_error_in_the_likelihood(tmp_path):
+def test_calibration_fails_with_an_error_in_the_likelihood():
     """The bonus goes to the variance, where Eq. 4 gives it to the standard deviation."""
     bound = bound_to(
         load_study("calibration").config.model_copy(update={"engine": "stanli"}), "KFL-UCB"
     )
-    right, wrong = "uncertainty = sqrt(variance);", "uncertainty = variance;"
-    code = program_text(bound.model.program)
-    assert code.count(right) == 3  # in the model, its scores and its predictions
-    (tmp_path / "wrong.stan").write_text(code.replace(right, wrong), encoding="utf-8")
-    mistaken = bound.model.model_copy(update={"stan": str(tmp_path / "wrong.stan")})
+    outputs = bound.model.equations.outputs
+    assert "sqrt(variance)" in outputs["utility"]
+    wrong = outputs | {"utility": outputs["utility"].replace("sqrt(variance)", "variance")}
+    equations = bound.model.equations.model_copy(update={"outputs": wrong})
+    mistaken = bound.model.model_copy(update={"equations": equations})
     tables = assessing.calibration(refits(bound, range(100), mistaken), {})
     print(tables["calibration"].to_string())
     assert set(tables["calibration"]["verdict"]) == {"failed"}

@@ -44,4 +44,6 @@ def test_density_is_unchanged(name, versions):
             order = np.argsort(list(WORDS.values()))
             group, z = group.reshape(2, -1)[:, order].ravel(), z[:, order]
         densities[version] = stan.plain_density().log_density(plain_points(group[None], z[None])[0])
-    assert densities == pytest.approx(dict.fromkeys(versions, densities["plain"]), abs=1e-8)
+    if name == "Delta-Prospect":  # gains and losses count from the rewards' own zero
+        assert densities.pop("shifted") < densities["plain"] - 1
+    assert densities == pytest.approx(dict.fromkeys(densities, densities["plain"]), abs=1e-8)

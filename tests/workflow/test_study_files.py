@@ -171,7 +171,7 @@ def test_generated_docs_are_current():
 
 def test_a_fit_depends_on_the_sampler_and_on_no_figure_or_report():
     modules = {f"{path.parent.name}/{path.stem}" for path in modules_behind("bandit.jobs.fit")}
-    assert {"engine/nuts", "inference/evidence", "models/choice_design"} <= modules
+    assert {"engine/nuts", "inference/evidence", "model/indices"} <= modules
     assert not [
         name for name in modules if name.startswith(("output", "figures", "report", "checks"))
     ]

@@ -53,7 +53,7 @@ rule fit_model:
         study=plan.of_task("bandit"),
     threads: plan.threads(bandit.fit)
     resources:
-        mem_mb=scaled(1500, 80),
+        mem_mb=scaled(3500, 80),  # enough to compile, which a fit of a large study does itself
         runtime=scaled(60, 10),
     params:
         call=plan.call(bandit.fit),

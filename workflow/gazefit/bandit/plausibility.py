@@ -1,6 +1,7 @@
 """Estimates that no one should believe, however well the chains converged."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,9 @@ def _absurd(posterior: xr.Dataset, hierarchy: Hierarchy) -> Iterator[tuple[str, 
             continue
         name, (offset, factor) = parameter.name, hierarchy.rescale[parameter.name]
         typical = hierarchy.reported(parameter, np.median(posterior["location"][..., index]))
-        each = posterior[name].median(["chain", "draw"]).to_numpy() if name in posterior else []
+        each: Any = (
+            posterior[name].median(["chain", "draw"]).to_numpy() if name in posterior else []
+        )
         if abs(typical - offset) > largest * factor:
             yield name, f"{name} is {number(float(typical))}, which is absurd for these rewards"
         elif len(beyond := [value for value in each if abs(value - offset) > largest * factor]):

@@ -37,6 +37,8 @@ class Published(Section):
     """Group-level values by model and parameter, or coefficients by regression and term."""
     best: dict[str, str] = {}
     """The best model of each comparison."""
+    prevalence: dict[str, dict[str, float]] = {}
+    """By comparison and model, the share of people who use it."""
 
 
 class BanditStudy(Study, SharedSettings, TrialSettings):

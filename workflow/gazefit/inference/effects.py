@@ -34,7 +34,7 @@ class Effect:
             f"{self.column}:{other.column}",
             products.reshape(len(products), -1),
             [f"({first}) × ({second})" for first, second in product(self.terms, other.terms)],
-            np.kron(self.contrasts, other.contrasts),
+            np.kron(self.contrasts, other.contrasts).astype(float),
         )
 
 

@@ -38,8 +38,8 @@ def label_posterior(hierarchy: Hierarchy, group: Array, z: Array) -> xr.Dataset:
     if varying:
         add("scale", scales[..., : len(varying)], "varying", varying=varying)
     if slopes := hierarchy.slopes:
-        on, of = [name for name, _ in slopes], [effect.column for _, effect in slopes]
-        add("slope_scale", scales[..., len(varying) :], "slope", slope_on=on, slope_of=of)
+        sloped, of = [name for name, _ in slopes], [effect.column for _, effect in slopes]
+        add("slope_scale", scales[..., len(varying) :], "slope", slope_on=sloped, slope_of=of)
     if z.shape[-1]:
         variables["z"] = (
             (*BY_DRAW, "unit", "deviation" if slopes else "varying"),

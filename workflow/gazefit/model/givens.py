@@ -71,7 +71,7 @@ def split(
     givens = {}
     for name, (tree, part) in sources.items():
         # Only a branch that is not taken can be undefined: `check` refuses anything else.
-        found = np.nan_to_num(values[name], posinf=0, neginf=0)
+        found: Any = np.nan_to_num(values[name], posinf=0, neginf=0)
         if set(names_in(tree)) <= fixed.keys():
             found = found.flat[np.abs(found).argmax()]  # in `learn` it is 0 for unseen options
         givens[name] = Given(tree, part, found)

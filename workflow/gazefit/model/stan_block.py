@@ -49,9 +49,12 @@ class Code(NamedTuple):
 
 @dataclass
 class Names:
-    """Stan's identifiers. Each has a suffix, so that no user's name can be one of Stan's."""
+    """Stan's identifiers. Each has a suffix, so that no user's name can be one of Stan's or
+    the frame's."""
 
-    taken: set[str] = field(default_factory=set)
+    taken: set[str] = field(
+        default_factory=lambda: {"n_seen", "first_seen", "last_seen", "with_seen"}
+    )
 
     def new(self, name: str, suffix: str) -> str:
         stem = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
@@ -156,7 +159,7 @@ class Block:
                 return self._operation(self._code(parts[0], taken), _OPERATORS[type(op)], right)
         assert function is not None
         if function == "if_else":
-            return self._either(*parts, taken)
+            return self._either(parts, taken)
         if function.startswith("option_"):  # every option counts, whichever branch it takes
             inner = self.vector(parts[0])
             return Code(f"{function}({inner}, n_options)", Level.ROW)
@@ -166,7 +169,8 @@ class Block:
             _FUNCTIONS.get(function, function), *(self._code(p, taken) for p in parts)
         )
 
-    def _either(self, condition: Tree, first: Tree, second: Tree, taken: Tree | None) -> Code:
+    def _either(self, parts: list[Tree], taken: Tree | None) -> Code:
+        condition, first, second = parts
         test = self._named(self._code(condition, taken), "test")
         terms = []
         for branch, weight in ((first, test), (second, form("1 - x", x=test))):

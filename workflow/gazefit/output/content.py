@@ -1,4 +1,4 @@
-"""What a report says. Every string is plain text, never markup."""
+"""What a report says. Every string is plain text, never markup, but for those of `Formulas`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,11 +27,20 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Formulas:
+    """A model's equations in MathML, by heading. `program` links to its Stan program."""
+
+    caption: str
+    parts: Mapping[str, Sequence[str]]
+    program: str
+
+
+@dataclass(frozen=True)
 class Section:
     """A heading over paragraphs (strings), pictures and tables, in order."""
 
     title: str
-    blocks: Sequence[str | Picture | Table]
+    blocks: Sequence[str | Picture | Table | Formulas]
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,6 @@ class Report:
     skipped: Sequence[str] = ()
     """Parts of the analysis that were not run, each with its reason."""
     sections: Sequence[Section] = ()
-    methods: Sequence[str | Table] = ()
+    methods: Sequence[str | Table | Formulas] = ()
     provenance: Mapping[str, object] = field(default_factory=dict)
     """Data source, checksum, seed and the like. Package versions are added to these."""

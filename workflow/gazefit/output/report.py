@@ -12,7 +12,7 @@ from PIL import Image
 from gazefit.files import write_json
 from gazefit.layout import Layout
 from gazefit.output.cells import table_cells
-from gazefit.output.content import Picture, Report, Section, Table
+from gazefit.output.content import Formulas, Picture, Report, Section, Table
 from gazefit.output.index import summary_path
 from gazefit.output.pages import write_page
 
@@ -64,11 +64,17 @@ def write_report(report: Report, layout: Layout) -> None:
     write_json(summary, summary_path(layout))
 
 
-def _block(block: str | Picture | Table, layout: Layout) -> dict[str, Any]:
+def _block(block: str | Picture | Table | Formulas, layout: Layout) -> dict[str, Any]:
     if isinstance(block, Picture):
         return _picture(block, layout)
     if isinstance(block, Table):
         return _table(block, layout)
+    if isinstance(block, Formulas):
+        return {
+            "kind": "formulas",
+            **vars(block),
+            "stan": _link(layout.program(block.program), layout),
+        }
     return {"kind": "paragraph", "text": block}
 
 

@@ -107,7 +107,6 @@ def ideal_observer(trials: Trials, noise: Array) -> Observer:
         logs = drifting if decay > LEAST_DECAY else drifting[:3]
     # Rounded, so that the rewards' units and the options' labels leave no trace in the last digits.
     logs = logs.round(2)
-    variances, decay = np.append(np.exp(logs), [0, 0])[:3] * spread**2, np.exp(logs[3:]).sum()
-    return Observer(
-        mean + spread * round(series.misfit(logs)[1], 3), *variances.tolist(), float(decay)
-    )
+    initial, variance, innovation = np.append(np.exp(logs), 0)[:3] * spread**2
+    start = mean + spread * round(series.misfit(logs)[1], 3)
+    return Observer(start, initial, variance, innovation, np.exp(logs[3:]).sum())

@@ -88,7 +88,13 @@ def _notes(trials: Trials, observer: Observer, settings: RewardSettings) -> list
         f"{name} {value:.3g}" + " (but yours is used)" * (getattr(settings, name, None) is not None)
         for name, value in found.items()
     ]
-    return [*notes, f"An ideal observer of these rewards has {', '.join(values)}."]
+    notes.append(f"An ideal observer of these rewards has {', '.join(values)}.")
+    if (
+        not observer.innovation_variance
+        and observer.initial_variance < observer.reward_variance / 50
+    ):
+        notes.append("The options' means hardly differ beside the noise, so it learns very slowly.")
+    return notes
 
 
 def kind_of_task(trials: Trials) -> str:

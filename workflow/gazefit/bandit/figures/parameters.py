@@ -74,7 +74,7 @@ def _head(figure: Figure, text: str, converged: bool) -> None:
 
 
 def posterior_plates(results: Results) -> Iterator[Plate]:
-    for name, model in results.study.fitted.items():
+    for name, model in results.listed.items():
         rows = results.rows("parameters", model=name)
         figure, caption = (_own_program if model.stan else _hierarchy)(results, model, rows)
         _head(figure, name, name not in results.unconverged)
@@ -133,17 +133,33 @@ def _forests(
 
 def effect_plates(results: Results) -> Iterator[Plate]:
     for name, model in results.with_effects.items():
+        # Slopes and differences are in other units, so each column has its own axis.
+        keys = ["parameter", "by"]
         effects = results.rows("parameters", model=name, level="effect")
+        effects = effects.merge(results.rows("effects", model=name)[[*keys, "term"]])
         links = {parameter.name: parameter.link for parameter in model.parameters}
         figure, caption = _forests(
             [
-                (str(on), f"Effect ({links[str(on).partition('[')[0]]} link scale)", rows)
-                for on, rows in effects.groupby("parameter", sort=False)
+                (f"{by} on {on}", f"Effect ({links[str(on).partition('[')[0]]} link scale)", rows)
+                for (on, by), rows in effects.groupby(keys, sort=False)
             ]
         )
         _head(figure, f"Effects in {name}", name not in results.unconverged)
         meaning = "differences between two levels, or slopes per unit of a column of numbers"
         yield Plate(f"effects-{name}", f"Effects in {name}: {meaning}. {caption}", figure)
+
+        panels = []
+        for on, rows in results.rows("parameters", model=name, level="group mean").groupby(
+            "parameter", sort=False
+        ):
+            symbol, units = symbol_and_units(model, str(on))
+            panels.append((str(on), f"{symbol} ({units})" if units else symbol, rows))
+        if panels:
+            figure, caption = _forests(panels, None)
+            _head(figure, f"Groups in {name}", name not in results.unconverged)
+            yield Plate(
+                f"groups-{name}", f"The typical value in each group, in {name}. {caption}", figure
+            )
 
 
 def regression_plates(results: Results) -> Iterator[Plate]:

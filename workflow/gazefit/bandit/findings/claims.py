@@ -16,6 +16,9 @@ def claims(results: Results) -> Iterator[Claim]:
     published = results.study.published
     for comparison, model in published.best.items():
         yield _best_model(results, comparison, model)
+    for comparison, shares in published.prevalence.items():
+        for model, share in shares.items():
+            yield _prevalence(results, comparison, model, share)
     for fit, estimates in published.estimates.items():
         for name, value in estimates.items():
             yield _estimate(results, fit, name, value)
@@ -37,6 +40,16 @@ def _estimate(results: Results, fit: str, name: str, published: float) -> Claim:
         (row["hdi_low"], row["hdi_high"]),
         trusted=bool(row["converged"]),
         generating=None if pd.isna(true) else true,
+    )
+
+
+def _prevalence(results: Results, comparison: str, model: str, published: float) -> Claim:
+    claim = f"Share of people: {model} in {comparison}"
+    if (rows := results.rows("prevalence", comparison=comparison, model=model)).empty:
+        return _open(claim, published, NOT_FITTED)
+    row, complete = rows.iloc[0], not results.rankings[comparison].left_out
+    return estimate_claim(
+        claim, published, row["share"], (row["hdi_low"], row["hdi_high"]), trusted=complete
     )
 
 

@@ -49,7 +49,7 @@ def _true_values(
 ) -> Iterator[tuple[str, str, str, float]]:
     """Parameter, level, term and value."""
     truth = design.truth[source.name]
-    typical = {p.name: p.fixed for p in source.parameters if p.fixed is not None}
+    typical = {p.name: p.fixed for p in source.parameters if isinstance(p.fixed, int | float)}
     # Where conditions shift a parameter, the fitted group value lies somewhere between them.
     typical |= {name: true.group for name, true in truth.items() if not any(true.shift.values())}
     if {"gaze_weight", "gaze_floor"} <= typical.keys():

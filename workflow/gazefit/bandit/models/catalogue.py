@@ -91,7 +91,9 @@ class Model(Section):
     def twins(self) -> dict[tuple[str, str] | None, "Model"]:
         """What its effects are weighed against: under None, the model without any; and the model
         without each one. Participants keep their own slopes, so the evidence speaks of the mean."""
-        twins = {None: self._without(self.effects, NO_EFFECTS)} if self.effects else {}
+        twins: dict[tuple[str, str] | None, Model] = {}
+        if self.effects:
+            twins[None] = self._without(self.effects, NO_EFFECTS)
         for number, effect in enumerate(self.effects, 1):
             only = len(self.effects) == 1
             twins[effect] = twins[None] if only else self._without([effect], f"-no-effect-{number}")

@@ -53,7 +53,7 @@ def build_hierarchy(model: Model, trials: Trials, unit: str) -> tuple[Hierarchy,
     rescale = {p.name: _to_reward_units(p, trials) for p in parameters}
     correlated, score = _correlated(model, parameters, trials, trial_unit)
     hierarchy = Hierarchy(
-        parameters=[_on_model_scale(p, trials, *rescale[p.name]) for p in parameters],
+        parameters=[on_model_scale(p, trials) for p in parameters],
         units=who.drop_duplicates().reset_index(drop=True),
         cells=pd.DataFrame({"unit": trial_unit.to_numpy()[first], "condition": labels}),
         effects=effects + [("duration_location", coded([control])) for control in controls],
@@ -116,11 +116,10 @@ def _to_reward_units(parameter: Parameter, trials: Trials) -> tuple[float, float
     return offset, trials.reward_scale ** POWER_OF_SCALE.get(parameter.units, 0)
 
 
-def _on_model_scale(
-    parameter: Parameter, trials: Trials, offset: float, factor: float
-) -> Parameter:
+def on_model_scale(parameter: Parameter, trials: Trials) -> Parameter:
     if parameter.fixed is None:
         return parameter
+    offset, factor = _to_reward_units(parameter, trials)
     fixed = trials.ideal[parameter.name] if isinstance(parameter.fixed, str) else parameter.fixed
     return parameter.model_copy(update={"fixed": (fixed - offset) / factor})
 

@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gazefit.bandit.models.catalogue import Model
-from gazefit.bandit.models.cells import bias_name, unit_starts
+from gazefit.bandit.models.cells import bias_name, on_model_scale, unit_starts
 from gazefit.bandit.models.inputs import named_data
 from gazefit.bandit.trials import MISSED, Trials
 from gazefit.engine.program import Array, Program
@@ -36,6 +36,21 @@ Look = Callable[[Moment], Array]
 """Draws shares of gaze, as trial × option, at a moment of one replicate."""
 
 
+def as_applied(system: System, model: Model, trials: Trials) -> System:
+    """Without the terms that these data and the model's fixed values make idle."""
+    fixed = {p.name: on_model_scale(p, trials).fixed for p in model.parameters}
+    values = {name: value for name, value in fixed.items() if value in (0, 1)}
+    if not trials.safe:
+        values |= {"unknown": 1, "known_value": 0}
+    return system.given({name: ast.Constant(value) for name, value in values.items()})
+
+
+def _sum(terms: list[Tree]) -> Tree:
+    """As a balanced tree, which stays shallow however many options there are."""
+    half = len(terms) // 2
+    return form("a + b", a=_sum(terms[:half]), b=_sum(terms[half:])) if half else terms[0]
+
+
 @dataclass(frozen=True)
 class Chooser:
     model: Model
@@ -54,18 +69,14 @@ class Chooser:
 
     @cached_property
     def system(self) -> System:
-        """Without the terms that these data and fixed values make idle."""
         assert self.model.equations is not None
-        values: dict[str, Tree] = {n: ast.Constant(x) for n, x in self.fixed.items() if x in (0, 1)}
-        if np.isnan(self.trials.known_rewards).all():
-            values |= {"unknown": ast.Constant(1), "known_value": ast.Constant(0)}
+        system = as_applied(self.model.equations.parsed(), self.model, self.trials)
         if self.model.has("option_bias"):
             biases = [
                 form(f"bias * (option == {position})", bias=ast.Name(bias_name(option)))
                 for position, option in enumerate(self.trials.options, 1)
             ]
-            values["option_bias"] = reduce(lambda a, b: form("a + b", a=a, b=b), biases)
-        system = self.model.equations.parsed().given(values)
+            system = system.given({"option_bias": _sum(biases)})
         return system.mapped(lambda tree: rewritten(tree, self._unshifted))
 
     def _unshifted(self, tree: Tree) -> Tree:

@@ -41,7 +41,7 @@ class ModelEntry(Section):
     response: str | None = None
     """How utilities become a choice: `softmax` (the default), `thompson` or `probit`."""
     spread: str | None = None
-    """For `thompson`, the standard deviation of each option's sample; `sqrt(variance)` unless set."""
+    """For `thompson`, the standard deviation of an option's sample; by default `sqrt(variance)`."""
     correlate: list[str] | None = None
     """Parameters whose differences between participants are correlated. One of the names may be a
     column with a score for each participant."""

@@ -39,8 +39,8 @@ def smallest_share(trials: Trials, stated: float | None) -> float:
     shares = trials.gaze_on_offer[trials.gaze_on_offer > 0]
     if not len(shares):
         raise GazefitError("No trial has gaze on an option that was on offer beside another.")
-    smallest = np.quantile(shares, SLIVERS)
-    if "gaze_seconds" in trials.measures:
+    smallest = float(np.quantile(shares, SLIVERS))
+    if trials.gaze is not None and "gaze_seconds" in trials.measures:
         seconds = trials.measures["gaze_seconds"].to_numpy() * (trials.gaze * trials.available).sum(
             1
         )

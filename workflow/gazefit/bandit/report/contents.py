@@ -112,7 +112,15 @@ class Contents:
 
     def _effects(self) -> Iterator[Block]:
         yield from self._pictures(*(f"effects-{name}" for name in self.results.study.fitted))
-        yield from self._estimates("Effects on parameters, on the link scale.", "effect", "term")
+        if len(rows := self.results.rows("effects")):
+            caption = (
+                "Effects on parameters, on the link scale, with the probability that each is "
+                "positive. A positive log Bayes factor favours the column as a whole."
+            )
+            yield Table(caption, rows, "effects")
+        yield from self._pictures(*(f"groups-{name}" for name in self.results.study.fitted))
+        yield from self._estimates("Each group's own value.", "group mean", "term")
+        yield from self._estimates("Correlations between participants.", "correlation", "term")
 
     def _parameters(self) -> Iterator[Block]:
         study = self.results.study

@@ -2,6 +2,7 @@
 so the answer must hold with both."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from gazefit.bandit.findings.questions import EXPLORATION, Pair
 from gazefit.bandit.findings.results import Results
@@ -41,7 +42,7 @@ def _finding(results: Results, pair: Pair) -> Finding:
     )
     says = ABSENT if pair.side < 0 else UNCLEAR
     if pair.side > 0:
-        fixed = next(p.fixed for p in model.parameters if p.name == EXPLORATION.parameter)
+        fixed: Any = next(p.fixed for p in model.parameters if p.name == EXPLORATION.parameter)
         low, high = (fixed, fixed) if weight is None else (weight["hdi_low"], weight["hdi_high"])
         says = SEEKS if low > 0 else AVOIDS if high < 0 else VARIES
     any_start = any(p.name == "optimism" and p.fixed is None for p in model.parameters)

@@ -9,15 +9,18 @@ from gazefit.bandit.findings.ranking import ERRORS, GRADES
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.labels import OBSERVATIONS
 from gazefit.bandit.models.catalogue import Model
+from gazefit.bandit.models.choosing import as_applied
 from gazefit.bandit.models.fixation_design import smallest_share
 from gazefit.bandit.models.rules import GAZE_PRODUCT
 from gazefit.bandit.simulated_config import SimulatedData
 from gazefit.bandit.study import BanditStudy
 from gazefit.bandit.trials import Trials
 from gazefit.inference.bridge import MAX_ERROR, MIN_SHARED_DRAWS
-from gazefit.inference.diagnostics import MAX_R_HAT, MIN_ESS
+from gazefit.inference.diagnostics import MAX_R_HAT, MIN_BFMI, MIN_ESS, MOST_CUT_SHORT
+from gazefit.model.mathml import as_mathml
+from gazefit.model.responses import RESPONSES
 from gazefit.output.cells import number
-from gazefit.output.content import Table
+from gazefit.output.content import Formulas, Table
 from gazefit.regression.priors import METHODS as REGRESSION_METHODS
 from gazefit.wording import listing
 
@@ -27,10 +30,11 @@ CITATION = (
 )
 
 
-def methods(results: Results, trials: Trials) -> Iterator[str | Table]:
+def methods(results: Results, trials: Trials) -> Iterator[str | Table | Formulas]:
     study = results.study
     yield from _simulation(study)
     yield Table("The models.", pd.DataFrame(map(_described, study.fitted.values())))
+    yield from _equations(results, trials)
     yield from _hierarchy(study, trials)
     yield from _gaze(study, trials)
     yield _sampling(results)
@@ -63,10 +67,37 @@ def _described(model: Model) -> dict[str, str]:
         form = f"the program {Path(model.stan).name}, which holds its priors"
     elif model.beliefs:
         form = f"{listing(model.predictors) or 'no predictor'}; beliefs from {model.beliefs}"
+    elif model.written:
+        form = "the equations below"
     else:
         form = f"learning: {model.learning}; choice: {listing(model.choice)}"
     texts = {"description": model.description, "form": form, "source": model.citation}
     return {"model": model.name, "predicts": OBSERVATIONS[model.family], **texts}
+
+
+def _equations(results: Results, trials: Trials) -> Iterator[str | Formulas]:
+    models = {name: m.equations for name, m in results.listed.items() if m.equations}
+    for response in dict.fromkeys(equations.response for equations in models.values()):
+        yield f"Response `{response}`: {RESPONSES[response].description}"
+    for name, equations in models.items():
+        model = results.listed[name]
+        system = as_applied(equations.parsed(), model, trials).needed_for(["utility", "spread"])
+        symbols = {parameter.name: parameter.symbol for parameter in model.parameters}
+        parts = {
+            "At the start of a game": (system.state, "="),
+            f"Choice ({equations.response}{', with lapses' * model.has('lapse')})": (
+                system.outputs,
+                "=",
+            ),
+            "For each option seen": (system.learn, "←"),
+            "Then, for all options": (system.every_trial, "←"),
+        }
+        shown = {
+            heading: [as_mathml(line, symbols, sign) for line in lines]
+            for heading, (lines, sign) in parts.items()
+            if lines
+        }
+        yield Formulas(f"The equations of {name}", shown, name)
 
 
 def _hierarchy(study: BanditStudy, trials: Trials) -> Iterator[str | Table]:
@@ -79,8 +110,15 @@ def _hierarchy(study: BanditStudy, trials: Trials) -> Iterator[str | Table]:
         "inverse_link(location). Group and unit values are given in reward units. Priors, "
         f"locations, scales and effects speak of rewards less {number(trials.initial_value)}, "
         f"the initial value, divided by {number(trials.reward_scale)}. Beliefs on a trial use "
-        "earlier outcomes only, and missed trials are not scored."
+        "earlier outcomes only, and missed trials are not scored. A parameter that names no units "
+        "stays on that scale."
     )
+    if any(model.compares_people for model in study.fitted.values()):
+        yield (
+            "In models with effects or correlations, the unit is the participant. Unless its prior "
+            "says `none`, an effect within participants has a random slope, which the models "
+            "without that effect keep: a Bayes factor speaks of the mean effect."
+        )
     meanings = [{"parameter": p.name, "symbol": p.symbol, "meaning": p.meaning} for _, p in used]
     yield Table("The parameters.", pd.DataFrame(meanings).drop_duplicates())
     priors = [{"model": name, "parameter": p.name, "prior": p.describe()} for name, p in used]
@@ -88,11 +126,14 @@ def _hierarchy(study: BanditStudy, trials: Trials) -> Iterator[str | Table]:
 
 
 def _gaze(study: BanditStudy, trials: Trials) -> Iterator[str]:
-    if any(model.has("gaze_weight") for model in study.fitted.values()):
+    if any("gaze" in model.choice for model in study.fitted.values()):
         yield (
             f"Gaze enters the choice rule through τ(1 − ε), reported as {GAZE_PRODUCT}. The "
-            "choices inform only that product, so τ and ε apart largely follow their priors. A "
-            "trial without gaze gets equal shares, so that models with and without gaze are scored "
+            "choices inform only that product, so τ and ε apart largely follow their priors."
+        )
+    if any(model.equations and "gaze" in model.needs for model in study.fitted.values()):
+        yield (
+            "Choices without gaze are learnt from, but no model scores them, so that all are scored "
             "on the same choices. That gaze predicts a choice does not show that it causes it."
         )
     if any(model.beliefs for model in study.fitted.values()):
@@ -126,7 +167,9 @@ def _sampling(results: Results) -> str:
         f"the No-U-Turn sampler of {study.sampler}: {asked.chains} chains of at least "
         f"{asked.draws:,} draws after warm-up, at a target acceptance of {asked.target_accept:g}. "
         f"A fit counts as converged if R-hat is at most {MAX_R_HAT}, bulk and tail effective "
-        f"sample sizes are at least {MIN_ESS}, and no transition diverged. "
+        f"sample sizes are at least {MIN_ESS}, no transition diverged, "
+        f"E-BFMI is at least {MIN_BFMI}, and at most {MOST_CUT_SHORT:.0%} of transitions reached "
+        "the largest tree depth. "
     )
     if asked.retries:
         text += "Chains that fell a little short were continued. "
