@@ -33,20 +33,31 @@ def test_checks_of_recorded_data_reach_the_report(tmp_path):
         "parameter_recovery": {"models": ["Stay"], "simulations": 2},
         "model_recovery": {"simulations": 2},
         "prior_width": {},
+        "later_trials": {},
     }
     define = {"Stay": {"choice": ["perseveration"]}}
     sampling = {"chains": 2, "target_accept": 0.95}
     study = write_study(
-        tmp_path, models=["Stay", "WSLS"], define=define, sampling=sampling, checks=checks
+        tmp_path,
+        models=["Stay", "WSLS"],
+        define=define,
+        sampling=sampling,
+        checks=checks,
+        engine="stanli",
     )
     gazefit("run", study, "--cores", 1, cwd=tmp_path)
     folder = tmp_path / "results/small"
     page = (folder / "report.html").read_text(encoding="utf-8")
-    for check, simulated in zip(checks, [True, True, False], strict=True):
+    for check, simulated in zip(checks, [True, True, False, False], strict=True):
         assert set(pd.read_csv(folder / f"tables/{check}.csv")["simulated"]) == {simulated}
         caption = (folder / f"figures/checks-{check}.txt").read_text(encoding="utf-8")
         assert caption.endswith("Simulated data.\n") == simulated
-    for words in ("Parameter recovery of Stay", "Model recovery, in wins", "half and twice"):
+    for words in (
+        "Parameter recovery of Stay",
+        "Model recovery, in wins",
+        "half and twice",
+        "earlier ones puts",
+    ):
         assert words in page
     evidence = pd.read_csv(folder / "tables/prior_width.csv").query("model == 'Stay'")
     assert evidence["log_evidence"].nunique() == 3

@@ -1,12 +1,16 @@
-"""Held-out participants and who uses which model, on real fits of simulated people."""
+"""Held-out participants and trials, and who uses which model, on fits of simulated people."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.special import logsumexp
 
 import gazefit
-from gazefit.bandit.checks import presentation
+from gazefit.bandit.check import study_trials
+from gazefit.bandit.checks import assessing, presentation
+from gazefit.bandit.checks.later_trials import last_share, score_later_trials
+from gazefit.bandit.models.settings import ModelSettings
 from small_study import write_study
 
 STAY = {"choice": ["perseveration"]}
@@ -82,3 +86,39 @@ def test_a_mixed_population_is_sorted_and_its_shares_recovered(checked, tmp_path
     np.testing.assert_allclose(shares["share"], 21 / 26, atol=0.03)  # the mean of Beta(21, 5)
     (said,) = (text for text in presentation.verdicts(tables) if "Person by person" in text)
     assert said.count("Stay is the commonest model") == 1
+
+
+def test_the_last_share_counts_each_participants_own_choices(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.concat([person("a", 9, rng), person("b", 3, rng), person("b", 5, rng, game=2)])
+    table = table.reset_index(drop=True).astype({"choice": "Int64"})
+    table.loc[7, ["choice", "reward"]] = None
+    trials = study_trials(study_of(tmp_path, table, {"Stay": STAY}).file.config)
+    assert np.flatnonzero(last_share(trials, 0.3)).tolist() == [6, 8, 15, 16]
+    with pytest.raises(gazefit.GazefitError, match="holds out no trial"):
+        last_share(trials, 0.1)
+
+
+def test_later_trials_are_predicted_from_the_earlier_ones_alone(tmp_path):
+    """People stop repeating in their last game, so a fit that had seen it would score better."""
+    rng = np.random.default_rng(0)
+    earlier = [person(name, 30, rng, stay=2) for name in "abcd"]
+    later = [person(name, 10, rng, stay=-1, game=2) for name in "abcd"]
+    define = {"Stay": STAY | {"parameters": {"perseveration": {"scale": "none"}}}}
+    config = study_of(tmp_path, pd.concat(earlier + later), define).file.config
+    model, trials = config.fitted["Stay"], study_trials(config)
+    found = score_later_trials(model, trials, ModelSettings(**config.settings_for(model)), 0.25)
+
+    stay = np.linspace(-5, 8, 1301)
+    posterior = stats.norm.logpdf(stay, 0, 1.5) + sum(stay_log_likelihood(g, stay) for g in earlier)
+    repeat = np.average(np.exp(stay) / (2 + np.exp(stay)), weights=np.exp(posterior))
+    chances = [np.where(np.diff(game["choice"]), (1 - repeat) / 2, repeat) for game in later]
+    assert found["trials"].tolist() == [10] * 4
+    np.testing.assert_allclose(found["elpd"], np.log(chances).sum(1) - np.log(3), atol=0.2)
+
+    hasty = ModelSettings(engine="stanli", sampling={"chains": 2, "draws": 20, "retries": 0})
+    stuck = score_later_trials(model, trials, hasty, 0.25).assign(model="Stuck")
+    worse = found.assign(model="Worse", elpd=found["elpd"] - [3, 4, 5, 4])
+    (said,) = presentation.verdicts(assessing.later_trials("choice", [stuck, worse, found]))
+    assert "40 trials of 4 participants from their earlier ones puts Stay first." in said
+    assert said.endswith("converged refit: Stuck.")

@@ -139,3 +139,9 @@ def test_each_participants_probabilities_stay_with_their_labels():
     found = participants_table(table.rename_axis(index="participant", columns="model"))
     of_b = found.query("model == 'B'").set_index("participant")["probability"]
     assert of_b.to_dict() == pytest.approx({"x": 0.75, "y": 0.2, "z": 0.5})
+
+
+def test_a_fit_stored_without_unit_likelihoods_is_left_out():
+    older = held_out(None, pd.DataFrame({"participant": list("xy"), "game": ""}))
+    tables = assessed({"Older": older["elpd"], "A": [-1, -2]}, list("xy"))
+    assert presentation.verdicts(tables) == ["Left out of cross-validation: Older."]

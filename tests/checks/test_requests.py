@@ -21,6 +21,7 @@ LAYOUT = Layout(Path("results"))
         ({"calibration": {"models": ["WSLS"], "simulations": 3}}, "simulations"),
         ({"model_recovery": {"comparison": "choise"}}, "Did you mean 'choice'"),
         ({"model_recovery": {"simulations": 10**9}}, "simulations"),
+        ({"later_trials": {"share": 1}}, "share"),
         ({"model_recovry": {}}, "model_recovery"),
         ({"design_analysis": {"participants": [10**7]}}, "up to 10,000,000 trials"),
     ],
@@ -54,7 +55,7 @@ def test_the_two_recoveries_share_their_fits(small):
 def test_design_analysis_waits_for_no_fit(small):
     study = small(checks={"design_analysis": {"participants": [4]}})
     inputs = plan.refit(study, LAYOUT, "4x30", "WSLS", "Stay", "0").inputs
-    assert [path.name for path in inputs] == ["built-choice"]
+    assert not inputs
 
 
 def test_kinds_of_game_grow_with_the_participants(small):

@@ -5,7 +5,7 @@ from gazefit.pipeline.plan import any_of
 
 
 rule check_model:
-    """One model's predictive checks, PSIS-LOO and power-scaling."""
+    """One model's predictive checks, cross-validation and power-scaling."""
     input:
         plan.inputs(checks.check_model),
     output:
@@ -57,6 +57,25 @@ rule widen_priors:
         runtime=scaled(60, 10),
     params:
         call=plan.call(checks.widen),
+    shell:
+        COMMAND
+
+
+rule predict_later_trials:
+    """Refit one model without each participant's last trials, and score those."""
+    input:
+        plan.inputs(checks.predict_later),
+    output:
+        check_paths.later_file(STUDY, "{model}"),
+    log:
+        STUDY.log("later-{model}"),
+    wildcard_constraints:
+        study=plan.of_task("bandit"),
+    resources:
+        mem_mb=scaled(1500, 80),
+        runtime=scaled(60, 10),
+    params:
+        call=plan.call(checks.predict_later),
     shell:
         COMMAND
 

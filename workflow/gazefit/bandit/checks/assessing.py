@@ -7,7 +7,7 @@ import pandas as pd
 
 from gazefit.inference.calibration import calibration_table, rank_curves
 from gazefit.inference.comparison import evidence_table
-from gazefit.inference.loo import loo_table
+from gazefit.inference.loo import loo_table, paired_totals
 from gazefit.inference.posterior import LABELS
 from gazefit.inference.prevalence import participants_table, prevalence_table
 from gazefit.inference.recovery import recovery_table
@@ -140,6 +140,17 @@ def prior_width(comparison: str, fits: Mapping[float, list[dict]]) -> Tables:
         table.insert(3, "difference", usable - usable.max())
     table = pd.concat(tables, names=["width"]).reset_index(level=0)
     return {"prior_width": table.drop(columns="overlap")}
+
+
+def later_trials(comparison: str, scores: list[pd.DataFrame]) -> Tables:
+    """From each model's scores by participant."""
+    rows = pd.concat(scores)[["model", "participant", "trials", "elpd"]]
+    table = paired_totals(rows.pivot(index="participant", columns="model", values="elpd"))
+    table.insert(0, "participants", len(scores[0]))
+    table.insert(1, "trials", scores[0]["trials"].sum())
+    table = table.assign(converged=table["elpd"].notna()).reset_index()
+    table.insert(0, "comparison", comparison)
+    return {"later_trials": table, "later_trials_pointwise": rows}
 
 
 FROM_REFITS = {

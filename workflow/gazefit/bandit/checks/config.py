@@ -62,6 +62,15 @@ class PriorWidth(Section):
     """A family, or an entry of `comparisons`."""
 
 
+class LaterTrials(Section):
+    """Refit each model without each participant's last trials, and predict those."""
+
+    comparison: str = "choice"
+    """`choice`, or an entry of `comparisons` among choice models."""
+    share: float = Field(0.25, gt=0, le=0.9)
+    """How much of each participant's trials to hold out."""
+
+
 class Checks(Section):
     """Checks on request. Predictive checks, cross-validation and power-scaling need no entry."""
 
@@ -75,6 +84,8 @@ class Checks(Section):
     """How often the true model wins, or an effect is detected, at given sizes."""
     prior_width: PriorWidth | None = None
     """Whether the ranking depends on the priors' width."""
+    later_trials: LaterTrials | None = None
+    """Which model best predicts the same people's later choices."""
     batch: int = Field(default=10, ge=1, le=MOST_SIMULATIONS)
     """Refits in each job. It has no effect on the results."""
 

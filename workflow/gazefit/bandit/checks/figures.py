@@ -89,7 +89,7 @@ def prevalence(tables: Tables) -> Figure:
         right.set_xlabel("Participants")
         intervals(left, rows.rename(columns={"share": "mean"}), models, 1 / len(models))
         left.set(xlim=(0, 1), xlabel="Share of people")
-        left.set_title(OBSERVATIONS.get(str(name), str(name)).capitalize())
+        left.set_title(OBSERVATIONS.get(str(name), "").capitalize() or str(name))
     figure.colorbar(image, ax=grid[0, 1], label="Probability", aspect=10)
     return figure
 
@@ -200,4 +200,15 @@ def prior_width(tables: Tables) -> Figure:
     axes.axvline(0, **DOTTED)
     axes.set_xlabel("Log evidence, less the best model's")
     figure.legend(title="Width of priors", loc="outside right upper")
+    return figure
+
+
+def later_trials(tables: Tables) -> Figure:
+    rows = tables["later_trials"].query("converged")
+    figure = new_figure(0.9 + 0.2 * len(rows), 5.5)
+    axes = figure.subplots()
+    axes.errorbar(rows["difference"], range(len(rows)), xerr=rows["difference_se"], fmt="o")
+    label_rows(axes, list(rows["model"]))
+    axes.axvline(0, **DOTTED)
+    axes.set_xlabel("Log probability of later choices, less the best model's")
     return figure

@@ -20,6 +20,11 @@ def widened_file(layout: Layout, width: str, model: str) -> Path:
     return layout.work(f"checks/widened/{width}/{model}.pickle")
 
 
+def later_file(layout: Layout, model: str) -> Path:
+    """One model's scores on each participant's later trials."""
+    return layout.work(f"checks/later/{model}.pickle")
+
+
 def check_file(layout: Layout, check: str) -> Path:
     """A dict of one check's tables, by name."""
     return layout.work(f"checks/{check}.pickle")

@@ -7,6 +7,7 @@ from typing import Any
 from gazefit.bandit.checks.config import EVERY_RUN, PRIOR_WIDTHS
 from gazefit.bandit.checks.paths import (
     check_file,
+    later_file,
     model_file,
     own_layout,
     refits_file,
@@ -30,7 +31,7 @@ def check_files(config: BanditStudy, layout: Layout) -> list[Path]:
 
 
 def built_for(layout: Layout, models: Iterable[Model]) -> list[Path]:
-    """A program that is written from equations is built by its fit, and mostly needs no building."""
+    """A program that is written from equations is built by its fit, if it needs building."""
     return [built_marker(layout, model.program_key) for model in models if model.program]
 
 
@@ -88,6 +89,13 @@ def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
     return Job(f"{JOBS}.widen:widen", spec, inputs, [*fitted.sources, ADAPTER])
 
 
+def predict_later(study: StudyFile, layout: Layout, model: str) -> Job:
+    config, fitted = study.config, study.config.fitted[model]
+    spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
+    spec["share"] = config.checks.later_trials.share
+    return Job(f"{JOBS}.later:predict", spec, [trials_file(layout)], [*fitted.sources, ADAPTER])
+
+
 def assess(study: StudyFile, layout: Layout, check: str) -> Job:
     config = study.config
     spec: dict[str, Any] = {"check": check}
@@ -102,6 +110,8 @@ def assess(study: StudyFile, layout: Layout, check: str) -> Job:
     if check == "prior_width":
         inputs = [widened_file(layout, w, name) for w in PRIOR_WIDTHS for name in request.models]
         inputs += map(layout.fit, request.models)
+    elif check == "later_trials":
+        inputs = [later_file(layout, name) for name in request.models]
     else:
         batches = range(-(-request.simulations // config.checks.batch))
         spec["files"] = [[*refit, str(batch)] for refit in request.refits for batch in batches]

@@ -154,6 +154,18 @@ CHECKS = [
         "Every model is refitted with the priors of all its locations, scales and effects made "
         "half and twice as wide. Fixation regressions keep their beliefs.",
     ),
+    Check(
+        "later_trials",
+        "Predicting later trials",
+        say.later_trials,
+        figures.later_trials,
+        "Prediction of each participant's last trials, with one standard error of the paired "
+        "difference over participants.",
+        "The log probability of the held-out choices.",
+        "Every model is refitted without scoring the last share of each participant's choices. "
+        "Each of those is then predicted from that fit, with beliefs that have learnt from all "
+        "the trials before it. Standard errors are over participants.",
+    ),
 ]
 
 
@@ -162,11 +174,10 @@ def _made(tables: Tables) -> list[Check]:
 
 
 def _has_figure(check: Check, tables: Tables) -> bool:
-    """Recovery and calibration have nothing to draw if all their fits failed, nor has
-    cross-validation with one participant."""
+    """There is nothing to draw if all of a check's fits failed, or nobody could be held out."""
     rows = tables[check.name]
-    if "elpd_loo" in rows:
-        return bool(rows["elpd_loo"].notna().any())
+    if "difference_se" in rows:
+        return bool(rows["difference"].notna().any())
     return "failed_fits" not in rows or bool((rows["parameter"] != "").any())
 
 

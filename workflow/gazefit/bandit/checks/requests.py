@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from gazefit.bandit.checks.config import ON_REQUEST
+from gazefit.bandit.checks.config import ON_REQUEST, PRIOR_WIDTHS
 from gazefit.bandit.models.catalogue import NO_EFFECTS
 from gazefit.bandit.simulated_config import MOST_TRIALS, Design
 from gazefit.bandit.study import BanditStudy
@@ -24,6 +24,8 @@ class Request:
     refits: list[Refit]
     simulations: int = 0
     ranks_models: bool = True
+    real_fits: int = 0
+    """To the study's own data."""
 
 
 def requests(study: BanditStudy) -> dict[str, Request]:
@@ -41,7 +43,7 @@ def requests(study: BanditStudy) -> dict[str, Request]:
 def describe_requests(study: BanditStudy) -> list[str]:
     """For `gazefit check`: what each check will cost."""
     return [
-        f"- {check} takes {len(r.refits) * r.simulations or 2 * len(r.models):,} more fits."
+        f"- {check} takes {len(r.refits) * r.simulations + r.real_fits:,} more fits."
         for check, r in requests(study).items()
     ]
 
@@ -55,7 +57,11 @@ def _request(study: BanditStudy, check: str) -> Request:
         return Request(models, refits, asked.simulations, ranks_models=False)
     models = _members(study, asked.comparison)
     if check == "prior_width":
-        return Request(models, [])
+        return Request(models, [], real_fits=len(PRIOR_WIDTHS) * len(models))
+    if check == "later_trials":
+        if study.fitted[models[0]].family != "choice":
+            raise GazefitError(f"it predicts choices, which '{asked.comparison}' does not model.")
+        return Request(models, [], real_fits=len(models))
     if check == "model_recovery":
         refits = [Refit(asked.truth, *pair) for pair in product(models, models)]
     else:

@@ -32,9 +32,14 @@ def predictive(tables: Tables) -> Iterator[str]:
         yield f"Predictive checks of the model with the highest evidence: {'; '.join(parts)}."
 
 
-def _clearly_behind(rows: pd.DataFrame, count: int) -> pd.Series:
-    """Whether the 95% interval of a paired difference over `count` participants excludes zero."""
-    return -rows["difference"] > stdtrit(count - 1, 0.975) * rows["difference_se"]
+def _close_rivals(rows: pd.DataFrame, count: int) -> list[str]:
+    """Those whose difference from the first has zero in its 95% interval over `count` people."""
+    behind = -rows["difference"] > stdtrit(count - 1, 0.975) * rows["difference_se"]
+    return list(rows["model"][~behind])[1:]
+
+
+def _not_clearly_ahead(close: list[str]) -> str:
+    return f", though not clearly ahead of {listing(close, 3)}" if close else ""
 
 
 def loo(tables: Tables) -> Iterator[str]:
@@ -49,10 +54,9 @@ def loo(tables: Tables) -> Iterator[str]:
         if len(rows) < 2 or favoured.empty:
             continue
         other = favoured.iloc[0]
-        close = list(rows["model"][~_clearly_behind(rows, first["observations"])])[1:]
+        close = _close_rivals(rows, first["observations"])
         if other["model"] == first["model"]:
-            result = f"also puts {first['model']} first"
-            result += f", though not clearly ahead of {listing(close, 3)}" if close else ""
+            result = f"also puts {first['model']} first{_not_clearly_ahead(close)}"
             other = rows.iloc[1]
         elif other["model"] in close:
             result = f"does not separate {other['model']} from {first['model']}"
@@ -241,3 +245,17 @@ def prior_width(tables: Tables) -> Iterator[str]:
             f"{start} depends on the priors: {half[0]} is first at half the width, {stated[0]} as "
             f"stated, and {twice[0]} at twice the width."
         )
+
+
+def later_trials(tables: Tables) -> Iterator[str]:
+    table = tables["later_trials"]
+    rows, first = table[table["converged"]], table.iloc[0]
+    start = f"Predicting the last {counted(first['trials'], 'trial')} of "
+    start += f"{counted(first['participants'], 'participant')} from their earlier ones"
+    if len(rows) < 2:
+        yield f"{start} gives no ranking."
+    else:
+        close = _close_rivals(rows, first["participants"])
+        yield f"{start} puts {first['model']} first{_not_clearly_ahead(close)}."
+    if len(failed := table["model"][~table["converged"]]):
+        yield f"Left out, for want of a converged refit: {listing(failed, ALL)}."

@@ -1,8 +1,20 @@
 """Job: one check's tables."""
 
-from gazefit.bandit.checks.assessing import FROM_REFITS, every_run, joined, prior_width
+from gazefit.bandit.checks.assessing import (
+    FROM_REFITS,
+    every_run,
+    joined,
+    later_trials,
+    prior_width,
+)
 from gazefit.bandit.checks.config import EVERY_RUN, PRIOR_WIDTHS
-from gazefit.bandit.checks.paths import check_file, model_file, refits_file, widened_file
+from gazefit.bandit.checks.paths import (
+    check_file,
+    later_file,
+    model_file,
+    refits_file,
+    widened_file,
+)
 from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
@@ -18,6 +30,10 @@ def assess(layout: Layout, spec: dict, threads: int) -> None:
         for width, factor in PRIOR_WIDTHS.items():
             fits[factor] = [read_pickle(widened_file(layout, width, name)) for name in models]
         tables = prior_width(spec["comparison"], fits)
+    elif check == "later_trials":
+        tables = later_trials(
+            spec["comparison"], [read_pickle(later_file(layout, m)) for m in models]
+        )
     else:
         parts = joined(read_pickle(refits_file(layout, *file)) for file in spec["files"])
         # A batch may hold further simulations, for another check that shares it.
