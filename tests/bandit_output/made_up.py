@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 import yaml
-from gazefit.bandit.preparing import prepare_trials
 
 from gazefit.bandit import plan
+from gazefit.bandit.check import study_trials
 from gazefit.bandit.findings.results import Results
 from gazefit.bandit.jobs.figures import draw
 from gazefit.bandit.jobs.report import report
@@ -46,9 +46,11 @@ class MadeUp:
     width by parameter or term.
     """
 
-    def __init__(self, folder, study, table=None, evidence=None, estimates=None, unconverged=()):
+    def __init__(
+        self, folder, study, table=None, evidence=None, estimates=None, unconverged=(), doubts=()
+    ):
         self.evidence, self.estimates = evidence or {}, estimates or {}
-        self.unconverged = unconverged
+        self.unconverged, self.doubts = unconverged, doubts
         if "data" not in study and "extends" not in study:
             study = {"data": {"path": "trials.csv", "columns": COLUMNS}} | study
             study = {"options": ["A", "B"]} | study
@@ -56,7 +58,7 @@ class MadeUp:
         (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
         self.file, self.layout = load_study(folder / "study.yaml"), Layout(folder / "study")
         self.study = self.file.config
-        self.trials = prepare_trials(self.study.trial_spec(), self.layout.folder / "data")
+        self.trials = study_trials(self.study)
         write_pickle(self.trials, trials_file(self.layout))
         parts = {name: self._model(name) for name in self.study.fitted}
         parts |= {name: self._regression(name) for name in self.study.formulas}
@@ -108,7 +110,7 @@ class MadeUp:
         for parameter, level, term in self._quantities(model):
             label = {"model": name, "parameter": parameter, "level": level, "term": term}
             shift = rng.normal() if level in ("unit", "stan") else 0
-            row = self._estimate(term or parameter, shift)
+            row = self._estimate(name if name in self.estimates else term or parameter, shift)
             tables["parameters"].append(label | row | {"ess_bulk": 900.0, "r_hat": 1.0})
             if level == "group":
                 tables["posterior_curves"] += [
@@ -121,6 +123,15 @@ class MadeUp:
                 | {"rolling_mean": 0.9 - 0.02 * position - 0.3 / (step + 1), "window": 2}
                 for step in range(self.trials.step.max() + 1)
             ]
+        if model.effects:
+            effects = build_hierarchy(model, self.trials, "participant")[0].effects
+            tables["effect_terms"] = [
+                {"model": name, "parameter": on, "term": term, "by": effect.entry}
+                for on, effect in effects
+                for term in effect.terms
+            ]
+        if name in self.doubts:
+            tables["doubts"] = [{"model": name, "doubt": "its variance is absurd"}]
         self._store(name, *self.evidence.get(name, (-1000.0 - 20 * position, 0.05)))
         return self._marked(name, tables)
 

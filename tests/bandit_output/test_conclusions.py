@@ -150,3 +150,38 @@ def test_errors_of_two_sd_in_every_evidence_cannot_overturn_a_winner(models):
     assert moved.idxmax() in ranking.leaders
     low, high = ranking.probability_range()
     assert low <= math.exp(moved[ranking.leaders[0]]) / moved.map(math.exp).sum() <= high
+
+
+def test_a_model_with_an_absurd_estimate_is_not_called_the_best(said):
+    sentences = said(THREE, evidence={"KF-UCB": (-900, 0.1)}, doubts=["KF-UCB"])
+    assert "highest evidence" in sentences[0] and "is the best" not in sentences[0]
+    assert sentences[0].endswith("cannot be called the best: its variance is absurd.")
+    assert "Undecided: it rests on KF-UCB" in starting(sentences, "Does uncertainty")
+
+
+def test_an_untested_bonus_is_called_so(said):
+    answer = starting(said(THREE, evidence={"KF-UCB": (-900, 0.1)}), "Does uncertainty")
+    assert "in these models" in answer
+    assert "not tested against perseveration, nor from other initial values" in answer
+
+
+@pytest.mark.parametrize(
+    ("gains", "bonus_from_any_start", "verdict"),
+    [
+        ((9, 9), 0.5, "Yes: people seek it."),
+        ((9, -4), 0.5, "Undecided: the answer depends"),
+        ((9, 0.5), 0.5, "Undecided: the answer depends"),
+        ((9, 9), -0.5, "Undecided: the answer depends"),
+        ((-4, 9), 0.5, "Undecided: the answer depends"),
+        ((-4, -4), 0.5, "No."),
+    ],
+)
+def test_a_bonus_must_survive_other_initial_values(said, gains, bonus_from_any_start, verdict):
+    models = [f"Ideal-{rule}-sticky{start}" for start in ("", "-start") for rule in ("SM", "UCB")]
+    evidence = dict(
+        zip(models, [(-1000 + x, 0.05) for x in (0, gains[0], 0, gains[1])], strict=True)
+    )
+    estimates = {models[-1]: (bonus_from_any_start, 0.2)}
+    sentences = said({"models": models}, evidence=evidence, estimates=estimates)
+    answer = starting(sentences, f"Does uncertainty guide choice? {verdict}")
+    assert ("This survives perseveration" in answer) == ("Undecided" not in verdict)

@@ -45,7 +45,9 @@ def test_a_program_that_cannot_start_is_an_error(tmp_path):
         chains(20)
 
 
-def scripted_fit(tmp_path, monkeypatch, memory=0.0, offset=0.0, diverges=None, retries=2):
+def scripted_fit(
+    tmp_path, monkeypatch, memory=0.0, offset=0.0, diverges=None, retries=2, steps=7, inertia=0
+):
     """A fit of autoregressive chains, and the runs and lengths that it asked for."""
     asked = []
 
@@ -62,7 +64,8 @@ def scripted_fit(tmp_path, monkeypatch, memory=0.0, offset=0.0, diverges=None, r
         def first(length):
             asked.append((run, length))
             zeros = np.zeros((run.chains, length))
-            return Draws(points[:, :length], zeros, diverging[:, :length], zeros, zeros)
+            energy = lfilter([1], [1, -inertia], noise[:, :length, 0], axis=1)
+            return Draws(points[:, :length], zeros, diverging[:, :length], zeros + steps, energy)
 
         yield first
 
@@ -85,10 +88,24 @@ def test_without_retries_they_do_not(tmp_path, monkeypatch):
     assert not fit.diagnostics.converged and [length for _, length in asked] == [1000]
 
 
-def test_a_stuck_chain_starts_again_and_never_passes(tmp_path, monkeypatch):
-    fit, _ = scripted_fit(tmp_path, monkeypatch, offset=3)
+def test_a_stuck_chain_gets_one_more_try_and_never_passes(tmp_path, monkeypatch):
+    fit, _ = scripted_fit(tmp_path, monkeypatch, offset=3, retries=4)
     assert not fit.diagnostics.converged
-    assert (fit.diagnostics.attempts, fit.run.draws) == (3, 4000)
+    assert (fit.diagnostics.attempts, fit.run.draws) == (2, 1000)
+
+
+def test_a_low_e_bfmi_fails_the_fit(tmp_path, monkeypatch):
+    """That of an autoregressive energy is 2 (1 - inertia)."""
+    fit, _ = scripted_fit(tmp_path, monkeypatch, inertia=0.9, retries=0)
+    assert fit.diagnostics.min_e_bfmi == pytest.approx(0.2, abs=0.05)
+    assert [problem.split()[0] for problem in fit.diagnostics.problems] == ["E-BFMI"]
+
+
+def test_trajectories_that_are_cut_short_get_a_deeper_tree(tmp_path, monkeypatch):
+    fit, _ = scripted_fit(tmp_path, monkeypatch, steps=1023, retries=0)
+    assert fit.diagnostics.problems == ["100% of transitions hit the tree depth"]
+    fit, _ = scripted_fit(tmp_path, monkeypatch, steps=1023)
+    assert fit.diagnostics.converged and fit.run.max_depth == 11
 
 
 def test_a_divergence_ends_the_run_early_and_shrinks_the_steps(tmp_path, monkeypatch):

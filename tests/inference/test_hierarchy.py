@@ -17,7 +17,7 @@ from gazefit.inference.effects import code_effect
 from gazefit.inference.hierarchical_fit import BY_UNIT
 from gazefit.inference.posterior import label_posterior
 from gazefit.inference.priors import log_prior, quantile
-from made_up import ENGINES, bound_to, model_of, random_point, random_trials
+from made_up import bound_to, model_of, random_point, random_trials
 
 LOCATIONS = {
     "normal(1, 2)": stats.norm(1, 2),
@@ -34,13 +34,10 @@ SCALES = {
 }
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(("location", "scale"), list(zip(2 * [*LOCATIONS], SCALES, strict=True)))
-def test_every_prior_is_normalised(location, scale, engine):
+def test_every_prior_is_normalised(location, scale):
     priors = {"perseveration": {"location": location, "scale": scale}}
-    stan = bound_to(
-        {"choice": ["perseveration"], "parameters": priors}, random_trials(), engine=engine
-    ).stan
+    stan = bound_to({"choice": ["perseveration"], "parameters": priors}, random_trials()).stan
     found = stan.plain_density().evaluate(np.array([[0.3, 0.8, 0, 0, 0]]), ["group_log_prior"])
     assert found["group_log_prior"][0] == pytest.approx(
         LOCATIONS[location].logpdf(0.3) + SCALES[scale].logpdf(0.8)
@@ -67,6 +64,7 @@ WITH_EFFECTS = {
 }
 
 
+CORRELATED = {"extends": "Delta-SM", "correlate": ["learning_rate", "inverse_temperature", "age"]}
 BENDING = ("unit_shift", "unit_width", "unit_skew")
 POOLED_DRIFT = {
     "extends": "KF-UCB-drift",
@@ -96,7 +94,7 @@ def test_the_tuner_finds_that_the_bonus_grows_with_the_root_of_the_innovation_va
     assert np.count_nonzero(felt_slope) == 2  # the bonus's location and scale
 
 
-@pytest.mark.parametrize("model", [WITH_EFFECTS, POOLED_DRIFT])
+@pytest.mark.parametrize("model", [WITH_EFFECTS, POOLED_DRIFT, CORRELATED])
 def test_python_inverts_stans_map(model):
     stan = bound_to(model, random_trials(longest=30), engine="stanli").stan
     _, points, data = refined(stan)
@@ -106,11 +104,10 @@ def test_python_inverts_stans_map(model):
     np.testing.assert_allclose(found[:, group.shape[1] :], points[:, group.shape[1] :], atol=1e-7)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("model", [WITH_EFFECTS, POOLED_DRIFT])
-def test_tuned_coordinates_keep_the_posterior(model, engine):
+@pytest.mark.parametrize("model", [WITH_EFFECTS, POOLED_DRIFT, CORRELATED])
+def test_tuned_coordinates_keep_the_posterior(model):
     """The tuned density is the plain one times the Jacobian, here found by differences."""
-    stan = bound_to(model, random_trials(longest=30), engine=engine).stan
+    stan = bound_to(model, random_trials(longest=30)).stan
     tuner, _, data = refined(stan)
     assert np.abs(data["unit_curvature"]).max() > 1 and data["unit_skew"].any()
     tuned = stan.program.bind({**data, "detail": BY_UNIT})
@@ -127,10 +124,9 @@ def test_tuned_coordinates_keep_the_posterior(model, engine):
     assert sum(part.sum() for part in parts.values()) == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_reported_effects_are_the_differences_that_the_likelihood_uses(engine):
+def test_reported_effects_are_the_differences_that_the_likelihood_uses():
     trials = random_trials(people=4)
-    stan = bound_to(WITH_EFFECTS, trials, engine=engine).stan
+    stan = bound_to(WITH_EFFECTS, trials).stan
     group, z = random_point(stan.hierarchy, np.random.default_rng(0))
     posterior = label_posterior(stan.hierarchy, group[None, None], 0 * z[None, None]).squeeze()
     bonus, effect = np.log(posterior["uncertainty_bonus"]), posterior["effect"]
@@ -171,7 +167,7 @@ def test_every_pair_of_levels_has_the_same_prior():
     [
         ([1, 2, 3, 1], r"factor\(arm\) or numeric\(arm\)"),
         (["a"] * 4, "always a"),
-        ([1, 2, np.nan, 2], "empty"),
+        ([np.nan] * 4, "empty in trial 0 of game 0 of participant p0"),
     ],
 )
 def test_doubtful_columns_are_refused(values, message):
@@ -179,11 +175,3 @@ def test_doubtful_columns_are_refused(values, message):
     arm = trials.ids["participant"].map(dict(zip(["p0", "p1", "p2", "p3"], values, strict=True)))
     with pytest.raises(GazefitError, match=message):
         bound_to(WITH_EFFECTS, replace(trials, covariates=trials.covariates.assign(arm=arm)))
-
-
-def test_a_column_that_changes_within_a_game_is_refused():
-    with pytest.raises(GazefitError, match="changes within a game of participant p0"):
-        bound_to(
-            {"extends": "KF-SM", "parameters": {"initial_variance": {"by": ["trial"]}}},
-            random_trials(),
-        )

@@ -1,4 +1,4 @@
-"""Which parameters keep a fit from converging, and the change to the study file that may mend it."""
+"""Which parameters keep a fit from converging, and what to change in the study file."""
 
 import re
 
@@ -51,7 +51,7 @@ def remedy(fit: Fit, model: Model) -> str:
     entry = ({"extends": name} if is_bundled else {}) | {"parameters": changes}
     lines = yaml.safe_dump({"define": {name: entry}}, default_flow_style=None, allow_unicode=True)
     where = "the study file" if is_bundled else "its entry in the study file"
-    return f"{said} The data cannot pin down so much. To ask less of them, add this to {where}:\n{lines}"
+    return f"{said} To ask less of the data, add this to {where}:\n{lines}"
 
 
 def _simpler(parameters: list[Parameter]) -> dict[str, dict[str, str]]:

@@ -19,6 +19,6 @@ class RewardSettings(Section):
     """Variance of rewards around an option's mean: one number, a list by option, or by a column.
     0 is a safe option. By default, an ideal observer's."""
     initial_value: float | None = None
-    """What options are worth before any reward, in reward units. By default, an ideal observer's."""
+    """What options are worth at first, in reward units; by default an ideal observer's."""
     reward_scale: PositiveFloat | None = None
     """Priors speak of rewards divided by this. By default the rewards' standard deviation."""

@@ -12,7 +12,7 @@ CHUNK_VALUES = 100_000  # draws × games × options at a step: these stay in the
 
 @dataclass(frozen=True)
 class Beliefs:
-    """Posterior means by trial and option, before that trial's outcome; NaN if the model has none."""
+    """Posterior means by trial and option, before that trial's outcome; NaN where it has none."""
 
     probability: Array
     value: Array

@@ -26,7 +26,9 @@ def try_equations(chooser: Chooser, outcome_columns: Collection[str]) -> None:
             continue
         try:
             behind = (
-                [] if name in DATA else columns_behind(trials, name, [*system.states, *parameters])
+                []
+                if name in DATA
+                else columns_behind(trials, name, [*system.states, *system.learnt, *parameters])
             )
             if not outcomes.isdisjoint(map(column_key, behind)):
                 raise GazefitError(

@@ -17,7 +17,8 @@ def warnings(results: Results) -> Iterator[str]:
     for _, row in results.rows("diagnostics", converged=False).iterrows():
         figures = Diagnostics(*(row[field.name] for field in fields(Diagnostics)))
         problems = stored.get(row["model"]) or "; ".join(figures.problems)
-        yield f"{row['model']} has not converged: {problems}. Do not use its estimates. {remedies.get(row['model'], '')}".strip()
+        warning = f"{row['model']} has not converged: {problems}. Do not use its estimates."
+        yield f"{warning} {remedies.get(row['model'], '')}".strip()
     for model, note in results.without_evidence.items():
         yield f"{model} is not ranked. {note}"
 

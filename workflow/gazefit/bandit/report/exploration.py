@@ -57,7 +57,8 @@ def exploration(results: Results, pairs: list[Pair]) -> str:
     first = (tests or findings)[0]
     says = {finding.says for finding in tests or weighed}
     if not any(finding.any_start for finding in tests):
-        survives = f"It was not tested {'' if tests else 'against perseveration, nor '}from other initial values"
+        survives = "It was not tested " + "against perseveration, nor " * (not tests)
+        survives += "from other initial values"
         survives += f", which can mimic or mask a bonus. The models {TESTS} do that."
         if failed := [f.pair for f in findings if f.with_habit and f.any_start]:
             survives = f"It could not be tested from other initial values: {weighing(failed[0])}"

@@ -133,8 +133,8 @@ def _gaze(study: BanditStudy, trials: Trials) -> Iterator[str]:
         )
     if any(model.equations and "gaze" in model.needs for model in study.fitted.values()):
         yield (
-            "Choices without gaze are learnt from, but no model scores them, so that all are scored "
-            "on the same choices. That gaze predicts a choice does not show that it causes it."
+            "Choices without gaze are learnt from, but no model scores them, so that all are "
+            "judged alike. That gaze predicts a choice does not show that it causes it."
         )
     if any(model.beliefs for model in study.fitted.values()):
         yield (

@@ -32,7 +32,8 @@ def weighing(pair: Pair) -> str:
             f"The evidence hardly tells {pair.full} from {pair.reduced} ({factor_of(pair.margin)})."
         )
     better, worse = (pair.full, pair.reduced)[:: pair.side]
-    return f"There is {pair.margin.grade} evidence for {better} over {worse} ({factor_of(pair.margin)})."
+    margin = pair.margin
+    return f"There is {margin.grade} evidence for {better} over {worse} ({factor_of(margin)})."
 
 
 def size_of(results: Results, pair: Pair, question: Question) -> str:
