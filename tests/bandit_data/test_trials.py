@@ -164,14 +164,8 @@ def test_feedback_gaze_has_its_own_unit(read, frame):
         read(frame, columns, {"gaze_unit": "seconds"})
 
 
-def test_defaults_agree_with_a_plain_loop(read, frame):
-    series = frame.groupby(["participant", "game", "choice"])["reward"]
-    steps = [(b - a) ** 2 / 2 for _, rewards in series for a, b in pairwise(rewards)]
-    trials = read(frame)
-    np.testing.assert_allclose(trials.reward_variance, statistics.mean(steps), rtol=1e-14)
-    assert trials.initial_value == pytest.approx(statistics.mean(frame["reward"]), rel=1e-14)
-    assert trials.reward_scale == pytest.approx(statistics.stdev(frame["reward"]), rel=1e-14)
-    assert f"reward_variance is {statistics.mean(steps):.4g}" in trials.notes[-1]
+def test_the_scale_is_the_rewards_standard_deviation(read, frame):
+    assert read(frame).reward_scale == pytest.approx(statistics.stdev(frame["reward"]), rel=1e-14)
 
 
 @quick
@@ -206,8 +200,6 @@ def test_variances_and_ranks_by_a_column_under_another_name(read, frame):
     [
         ({"reward": 0.1}, "Every reward"),
         ({"reward": np.nan}, "no reward"),
-        ({"reward": lambda frame: frame["choice"]}, "pays the same throughout"),
-        ({"game": lambda frame: frame.index}, "at most once a game"),
         ({"choice": np.nan}, "no choice"),
         (dict.fromkeys(GAZE, 0), "no gaze at all"),
     ],

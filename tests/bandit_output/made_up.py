@@ -15,7 +15,7 @@ from gazefit.bandit.jobs.report import report
 from gazefit.bandit.jobs.tables import gather
 from gazefit.bandit.models.cells import build_hierarchy
 from gazefit.bandit.paths import tables_file, trials_file
-from gazefit.files import read_pickle, write_pickle
+from gazefit.files import read_pickle, write_pickle, write_text
 from gazefit.inference.store import FORMAT_VERSION, save_tree
 from gazefit.layout import Layout
 from gazefit.tasks import load_study
@@ -55,7 +55,7 @@ class MadeUp:
             study = {"data": {"path": "trials.csv", "columns": COLUMNS}} | study
             study = {"options": ["A", "B"]} | study
         (lab_table() if table is None else table).to_csv(folder / "trials.csv", index=False)
-        (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
+        (folder / "study.yaml").write_text(yaml.safe_dump(json.loads(json.dumps(study)), sort_keys=False))
         self.file, self.layout = load_study(folder / "study.yaml"), Layout(folder / "study")
         self.study = self.file.config
         self.trials = study_trials(self.study)
@@ -85,6 +85,7 @@ class MadeUp:
         converged = name not in self.unconverged
         figures = {"max_r_hat": 1.0 if converged else 1.2, "min_ess_bulk": 900.0}
         figures |= {"min_ess_tail": 900.0, "divergences": 0, "seconds": 1.0, "attempts": 1}
+        figures |= {"min_e_bfmi": 0.9, "at_max_depth": 0.0}
         tables["diagnostics"] = [{"model": name} | figures]
         return {key: pd.DataFrame(rows).assign(converged=converged) for key, rows in tables.items()}
 
@@ -142,4 +143,5 @@ class MadeUp:
         tree.attrs |= {"shared_draws": 500.0, "problems": ""}
         if name in self.unconverged:
             tree.attrs["no_evidence"] = "Not converged."
+        write_text("", self.layout.program(name))
         save_tree(tree, self.layout.fit(name))

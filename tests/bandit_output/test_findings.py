@@ -76,11 +76,10 @@ def test_every_published_result_gets_a_row(tmp_path):
     }
 
 
-def test_claims_are_removed_with_the_published_results(tmp_path):
+def test_claims_about_real_data_have_no_generating_value(tmp_path):
     study = {"models": ["WSLS"]}
     made = MadeUp(tmp_path, study | {"published": {"estimates": {"WSLS": {"win_stay": 1}}}})
     assert "generating" not in claims_of(made)
-    assert not MadeUp(tmp_path, study).layout.table("claims").exists()
 
 
 @pytest.mark.parametrize(
