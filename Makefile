@@ -3,7 +3,7 @@ BIN := .conda/bin
 CORES ?= all
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 STANC := $(BIN)/cmdstan/bin/stanc --auto-format --max-line-length=100 --include-paths=stan
-STAN_FILES := $(wildcard stan/*.stan stan/functions/*.stanfunctions benchmarks/textbook/*.stan)
+STAN_FILES := $(wildcard stan/*.stan stan/*/*.stanfunctions benchmarks/textbook/*.stan)
 SMK_FILES := Snakefile workflow/rules
 SNAKEMAKE := $(BIN)/snakemake --cores $(CORES)
 
@@ -34,6 +34,7 @@ lint: env
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check $(SMK_FILES)
 	@for file in $(STAN_FILES); do $(STANC) $$file | diff -u $$file - || exit 1; done
 

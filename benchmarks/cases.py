@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 import gazefit
-from gazefit.bandit.models.beliefs import Beliefs, mean_beliefs
-from gazefit.bandit.models.bound import bind
-from gazefit.bandit.models.catalogue import Model, resolve_model
-from gazefit.bandit.models.cells import build_hierarchy
-from gazefit.bandit.models.choosing import Chooser
-from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.replica import LINK, blank_trials, simulate_experiment, true_parameters
-from gazefit.bandit.simulated_config import Design, TrueValue
-from gazefit.bandit.trials import Trials
+from gazefit.data.trials import Trials
+from gazefit.model.beliefs import Beliefs, mean_beliefs
+from gazefit.model.bound import bind
+from gazefit.model.catalogue import Model, resolve_model
+from gazefit.model.cells import build_hierarchy
+from gazefit.model.choosing import Chooser
+from gazefit.model.settings import ModelSettings
+from gazefit.study.design import Design, TrueValue
+from gazefit.study.simulating import LINK, blank_trials, simulate_experiment, true_parameters
 from gazefit.tasks import load_study
 
 CORES = 2

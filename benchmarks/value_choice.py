@@ -10,11 +10,11 @@ import time
 import numpy as np
 from numba import njit
 
+from gazefit.papers.fromer2022.estimating import problem_for
+from gazefit.papers.fromer2022.fitting import fit
+from gazefit.papers.fromer2022.preparing import prepare
+from gazefit.papers.fromer2022.setting import Setting
 from gazefit.tasks import load_study
-from gazefit.value_choice.estimating import problem_for
-from gazefit.value_choice.fitting import fit
-from gazefit.value_choice.preparing import prepare
-from gazefit.value_choice.setting import Setting
 
 THREADS = 2
 AUTHORS_FITS = {

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gazefit.bandit.models.bound import bind
-from gazefit.bandit.models.catalogue import resolve_model
-from gazefit.bandit.models.entries import ModelEntry, catalogue
-from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.trials import MISSED, Trials
+from gazefit.data.trials import MISSED, Trials
 from gazefit.engine.toolchain import find_toolchain
+from gazefit.model.bound import bind
+from gazefit.model.catalogue import resolve_model
+from gazefit.model.entries import ModelEntry, catalogue
+from gazefit.model.settings import ModelSettings
 
 needs_cmdstan = pytest.mark.skipif(find_toolchain() is None, reason="CmdStan is not installed")
 ENGINES = ["stanli", pytest.param("compiled", marks=needs_cmdstan)]

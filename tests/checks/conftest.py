@@ -1,16 +1,15 @@
 import pytest
 import yaml
 
-from gazefit.bandit import plan
-from gazefit.bandit.check import study_trials
-from gazefit.bandit.checks import plan as check_plan
-from gazefit.bandit.checks.config import EVERY_RUN
-from gazefit.bandit.checks.jobs import assess, model
-from gazefit.bandit.checks.paths import check_file
-from gazefit.bandit.jobs import beliefs, fit
-from gazefit.bandit.paths import beliefs_file, trials_file
 from gazefit.files import read_pickle, write_pickle
+from gazefit.jobs import beliefs, fit, plan
+from gazefit.jobs.checks import assess, model
+from gazefit.jobs.checks import plan as check_plan
+from gazefit.jobs.checks.paths import check_file
+from gazefit.jobs.paths import beliefs_file, trials_file
 from gazefit.layout import Layout
+from gazefit.study.check import study_trials
+from gazefit.study.check_config import EVERY_RUN
 from gazefit.tasks import load_study
 
 TRUTH = {"win_stay": {"group": 2, "scale": 0.5}, "lose_shift": {"group": 1, "scale": 0.5}}

@@ -2,10 +2,10 @@
 
 import pytest
 
-from gazefit.bandit.checks import presentation
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.output.style import save_figures
+from gazefit.report.checks import presentation
 
 GAZE = {
     "Delta-SM": {"learning_rate": {"group": 0.4}, "inverse_temperature": {"group": 1}},

@@ -7,10 +7,11 @@ from scipy import stats
 from scipy.special import logsumexp
 
 import gazefit
-from gazefit.bandit.check import study_trials
-from gazefit.bandit.checks import assessing, presentation
-from gazefit.bandit.checks.later_trials import last_share, score_later_trials
-from gazefit.bandit.models.settings import ModelSettings
+from gazefit.checks import assessing
+from gazefit.checks.later_trials import last_share, score_later_trials
+from gazefit.model.settings import ModelSettings
+from gazefit.report.checks import presentation
+from gazefit.study.check import study_trials
 from small_study import write_study
 
 STAY = {"choice": ["perseveration"]}

@@ -9,9 +9,10 @@ import pytest
 from arviz_base import from_dict
 from scipy import special, stats
 
-from gazefit.bandit.checks import assessing, presentation
+from gazefit.checks import assessing
 from gazefit.inference.loo import held_out, loo_table
 from gazefit.inference.prevalence import participants_table, prevalence_table
+from gazefit.report.checks import presentation
 
 
 def normal_mean(y):

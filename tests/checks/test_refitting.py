@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 import xarray as xr
 
-from gazefit.bandit.check import study_trials
-from gazefit.bandit.checks import assessing, presentation
-from gazefit.bandit.checks.refitting import own_design, refit
-from gazefit.bandit.fitting import fit_model, fitted_beliefs
-from gazefit.bandit.models.bound import bind
-from gazefit.bandit.models.settings import ModelSettings
+from gazefit.checks import assessing
+from gazefit.checks.refitting import own_design, refit
+from gazefit.model.bound import bind
+from gazefit.model.fitting import fit_model, fitted_beliefs
+from gazefit.model.settings import ModelSettings
+from gazefit.report.checks import presentation
+from gazefit.study.check import study_trials
 from gazefit.tasks import load_study
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from gazefit.bandit.checks import plan
-from gazefit.bandit.checks.requests import requests, sized_designs, true_model
 from gazefit.errors import GazefitError
+from gazefit.jobs.checks import plan
 from gazefit.layout import Layout
 from gazefit.pipeline.hashes import modules_behind
+from gazefit.study.requests import requests, sized_designs, true_model
 from gazefit.tasks import load_study
 
 LAYOUT = Layout(Path("results"))
@@ -85,7 +85,7 @@ def test_widening_reaches_every_prior(small):
     assert (parameter["location"], parameter["scale"]) == ("normal(0, 0.75)", "half_normal(0.5)")
 
 
-@pytest.mark.parametrize("job", ["bandit.jobs.fit", "bandit.checks.jobs.refit"])
+@pytest.mark.parametrize("job", ["jobs.fit", "jobs.checks.refit"])
 def test_editing_a_verdict_or_a_figure_refits_nothing(job):
     names = {path.name for path in modules_behind(job)}
     assert not names & {"verdicts.py", "figures.py", "assessing.py", "sensitivity.py"}

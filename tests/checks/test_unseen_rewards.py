@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazefit.bandit.models.unseen_rewards import UnseenRewards
-from gazefit.bandit.replica import blank_trials
-from gazefit.bandit.simulated_config import Design
+from gazefit.model.unseen_rewards import UnseenRewards
+from gazefit.study.design import Design
+from gazefit.study.simulating import blank_trials
 
 GAMES, TRIALS, OPTIONS = 300, 20, 3
 

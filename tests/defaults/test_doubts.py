@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 import gazefit
-from gazefit.bandit.plausibility import doubts
 from gazefit.inference.posterior import label_posterior
+from gazefit.model.plausibility import doubts
 from made_up import bound_to, random_trials
 from small_study import write_study
 

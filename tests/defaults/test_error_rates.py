@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 import gazefit
-from gazefit.bandit.findings.questions import EXPLORATION, pairs
-from gazefit.bandit.findings.results import Results
-from gazefit.bandit.report.exploration import exploration
+from gazefit.report.exploration import exploration
+from gazefit.report.findings.questions import EXPLORATION, pairs
+from gazefit.report.findings.results import Results
 
 PAIRS = ["Ideal-SM-sticky", "Ideal-UCB-sticky", "Ideal-SM-sticky-start", "Ideal-UCB-sticky-start"]
 
@@ -41,7 +41,7 @@ def effect_in(folder, seed, slope_prior=None, **keys):
 def test_an_effect_is_no_surer_than_the_people_in_it_allow(unit, tmp_path):
     table = effect_in(tmp_path, 1, unit=unit, sampling={"draws": 400})
     assert table.loc[("effect", "game_type: b - a"), "sd"].item() > 0.8 * 0.5 / 30**0.5
-    spread = table.loc[("scale", "game_type")].iloc[0]
+    spread = table.loc[("scale", "game_type")]
     assert spread["hdi_low"] < 0.5 < spread["hdi_high"]
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import gazefit
-from gazefit.bandit.fitting import fit_model, fitted_beliefs
-from gazefit.bandit.models.catalogue import resolve_model
-from gazefit.bandit.models.fixation_design import smallest_share
-from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.replica import simulate_experiment
-from gazefit.bandit.simulated_config import Design
+from gazefit.model.catalogue import resolve_model
+from gazefit.model.fitting import fit_model, fitted_beliefs
+from gazefit.model.fixation_design import smallest_share
+from gazefit.model.settings import ModelSettings
+from gazefit.study.design import Design
+from gazefit.study.simulating import simulate_experiment
 from made_up import random_trials
 from small_study import small_table, write_study
 

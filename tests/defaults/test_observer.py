@@ -8,10 +8,10 @@ import pytest
 from scipy import stats
 
 import gazefit
-from gazefit.bandit.data.observer import _Series, ideal_observer
-from gazefit.bandit.replica import blank_trials
-from gazefit.bandit.simulated_config import Design
 from gazefit.cli import main
+from gazefit.data.observer import _Series, ideal_observer
+from gazefit.study.design import Design
+from gazefit.study.simulating import blank_trials
 from small_study import write_study
 
 

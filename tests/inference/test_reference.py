@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import gazefit
-from gazefit.bandit.models.bound import bind
 from gazefit.engine.program import Program
 from gazefit.inference.store import open_tree, save_tree
+from gazefit.model.bound import bind
 from made_up import needs_cmdstan
 from small_study import REFERENCE, write_study
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import plain_loop
-from gazefit.bandit.models.beliefs import mean_beliefs
 from gazefit.inference.coordinates import plain_points
 from gazefit.inference.hierarchical_fit import BY_OBSERVATION
+from gazefit.model.beliefs import mean_beliefs
 from made_up import NAMED_RULES, bound_to, needs_cmdstan, random_point, random_trials
 
 FREE = {"fixed": None}
@@ -175,7 +175,7 @@ def test_rounding_cannot_make_a_likelihood_exceed_one():
 
 
 def test_long_data_on_stanli(monkeypatch):
-    monkeypatch.setattr("gazefit.bandit.models.choosing.STANLI_MOST_BRANCHED", 0)
+    monkeypatch.setattr("gazefit.model.choosing.STANLI_MOST_BRANCHED", 0)
     bound = bound_to(EVERYTHING, random_trials(ragged=True), engine="stanli")
     assert bound.stan.design["careful"]
     assert_matches_loop(bound, *random_point(bound.stan.hierarchy, np.random.default_rng(1)))

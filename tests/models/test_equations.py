@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import plain_interpreter
 import plain_loop
-from gazefit.bandit.models.beliefs import mean_beliefs
-from gazefit.bandit.models.catalogue import resolve_model
-from gazefit.bandit.models.entries import catalogue
-from gazefit.bandit.models.simulation import simulate
 from gazefit.inference.coordinates import plain_points
+from gazefit.model.beliefs import mean_beliefs
+from gazefit.model.catalogue import resolve_model
+from gazefit.model.entries import catalogue
+from gazefit.model.simulation import simulate
 from made_up import bound_to, needs_cmdstan, random_point, random_trials
 
 PRIORS = {"location": "normal(0, 1)", "scale": "half_normal(1)"}

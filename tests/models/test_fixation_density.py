@@ -8,11 +8,11 @@ import pytest
 from scipy import integrate, stats
 from scipy.special import softmax
 
-from gazefit.bandit.models.beliefs import Beliefs
-from gazefit.bandit.models.simulation import cell_parameters
 from gazefit.errors import GazefitError
 from gazefit.inference.coordinates import plain_points
 from gazefit.inference.hierarchical_fit import BY_OBSERVATION
+from gazefit.model.beliefs import Beliefs
+from gazefit.model.simulation import cell_parameters
 from made_up import ENGINES, bound_to, random_point, random_trials
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)

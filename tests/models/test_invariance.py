@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gazefit.bandit.data.config import TrialSettings
-from gazefit.bandit.data.read import read_trials
-from gazefit.bandit.models.catalogue import resolve_model
-from gazefit.bandit.models.entries import catalogue
+from gazefit.data.config import TrialSettings
+from gazefit.data.read import read_trials
 from gazefit.inference.coordinates import plain_points
+from gazefit.model.catalogue import resolve_model
+from gazefit.model.entries import catalogue
 from made_up import bound_to, random_point
 
 TABLE = pd.read_csv(Path(__file__).parents[1] / "reference/kfl_ucb.csv").head(300)

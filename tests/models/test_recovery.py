@@ -7,14 +7,14 @@ import pytest
 import yaml
 
 import gazefit
-from gazefit.bandit.check import study_trials
-from gazefit.bandit.fitting import stored_model
-from gazefit.bandit.models.beliefs import Beliefs
-from gazefit.bandit.models.bound import bind
-from gazefit.bandit.models.simulation import simulate
 from gazefit.config.base import Inference
 from gazefit.inference.coordinates import plain_points
 from gazefit.inference.posterior import stored_draws
+from gazefit.model.beliefs import Beliefs
+from gazefit.model.bound import bind
+from gazefit.model.fitting import stored_model
+from gazefit.model.simulation import simulate
+from gazefit.study.check import study_trials
 from made_up import bound_to, random_trials
 from small_study import small_table, write_study
 

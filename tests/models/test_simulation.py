@@ -7,13 +7,13 @@ import pytest
 from scipy import stats
 
 import plain_loop
-from gazefit.bandit.models.catalogue import resolve_model
-from gazefit.bandit.models.entries import catalogue
-from gazefit.bandit.models.gaze_draws import draw_durations, draw_shares
-from gazefit.bandit.models.simulation import simulate
-from gazefit.bandit.replica import blank_trials
-from gazefit.bandit.simulated_config import Design
 from gazefit.inference.priors import draw_prior
+from gazefit.model.catalogue import resolve_model
+from gazefit.model.entries import catalogue
+from gazefit.model.gaze_draws import draw_durations, draw_shares
+from gazefit.model.simulation import simulate
+from gazefit.study.design import Design
+from gazefit.study.simulating import blank_trials
 from made_up import NAMED_RULES, bound_to, random_point, random_trials
 
 CHOICE_MODELS = [name for name in catalogue() if resolve_model(name).family == "choice"]

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from gazefit.bandit.data.config import BanditData
+from gazefit.data.config import BanditData
 from gazefit.errors import GazefitError
+from gazefit.papers.fromer2022.data_config import ValueChoiceData
 from gazefit.reading.table import read_table
-from gazefit.value_choice.data_config import ValueChoiceData
 
 COLUMNS = {
     BanditData: {"reward": "x"},

@@ -1,9 +1,9 @@
 import pytest
 
 from gazefit.config.load import find_study, merged, study_content
-from gazefit.value_choice.config import ValueChoiceStudy
-from gazefit.value_choice.preparing import prepare
-from gazefit.value_choice.setting import Setting
+from gazefit.papers.fromer2022.config import ValueChoiceStudy
+from gazefit.papers.fromer2022.preparing import prepare
+from gazefit.papers.fromer2022.setting import Setting
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from gazefit.config.load import merged
-from gazefit.value_choice.variants import SCALES, catalogue, resolve
+from gazefit.papers.fromer2022.variants import SCALES, catalogue, resolve
 
 
 @pytest.mark.parametrize("name", catalogue())

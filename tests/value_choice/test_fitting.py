@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazefit.value_choice.emulator import emulate
-from gazefit.value_choice.estimating import problem_for
-from gazefit.value_choice.fitting import best_point, fit
-from gazefit.value_choice.search import refine
+from gazefit.papers.fromer2022.emulator import emulate
+from gazefit.papers.fromer2022.estimating import problem_for
+from gazefit.papers.fromer2022.fitting import best_point, fit
+from gazefit.papers.fromer2022.search import refine
 
 
 @pytest.fixture(scope="module")

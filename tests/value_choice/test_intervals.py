@@ -7,18 +7,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from gazefit.value_choice.behaviour import Behaviour, Trials
-from gazefit.value_choice.comparison import Comparison
-from gazefit.value_choice.curves import curves
-from gazefit.value_choice.estimating import problem_for
-from gazefit.value_choice.fitting import assess, fit
-from gazefit.value_choice.intervals import confidence_interval, standard_error
-from gazefit.value_choice.replica import draw_design
-from gazefit.value_choice.search import refine
-from gazefit.value_choice.setting import Setting
-from gazefit.value_choice.simulator import Simulator
-from gazefit.value_choice.statistics import draw_resamples
-from gazefit.value_choice.variants import SCALES, Variant
+from gazefit.papers.fromer2022.behaviour import Behaviour, Trials
+from gazefit.papers.fromer2022.comparison import Comparison
+from gazefit.papers.fromer2022.curves import curves
+from gazefit.papers.fromer2022.estimating import problem_for
+from gazefit.papers.fromer2022.fitting import assess, fit
+from gazefit.papers.fromer2022.intervals import confidence_interval, standard_error
+from gazefit.papers.fromer2022.replica import draw_design
+from gazefit.papers.fromer2022.search import refine
+from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.simulator import Simulator
+from gazefit.papers.fromer2022.statistics import draw_resamples
+from gazefit.papers.fromer2022.variants import SCALES, Variant
 
 PEOPLE, TRIALS = 1000, 200
 

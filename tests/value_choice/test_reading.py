@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from gazefit.errors import GazefitError
-from gazefit.value_choice.check import check
-from gazefit.value_choice.config import ValueChoiceStudy
-from gazefit.value_choice.preparing import prepare
-from gazefit.value_choice.presentation import timing_warnings
+from gazefit.papers.fromer2022.check import check
+from gazefit.papers.fromer2022.config import ValueChoiceStudy
+from gazefit.papers.fromer2022.preparing import prepare
+from gazefit.papers.fromer2022.presentation import timing_warnings
 
 COLUMNS = {
     "participant": "id",

@@ -7,14 +7,14 @@ import pytest
 
 from gazefit.files import write_json
 from gazefit.layout import Layout
+from gazefit.papers.fromer2022 import plan
+from gazefit.papers.fromer2022.check import check
+from gazefit.papers.fromer2022.estimating import estimate, load_fit
+from gazefit.papers.fromer2022.paths import estimates_file
+from gazefit.papers.fromer2022.preparing import write_trials
+from gazefit.papers.fromer2022.regressing import regress
+from gazefit.papers.fromer2022.results import write_all
 from gazefit.tasks import StudyFile
-from gazefit.value_choice import plan
-from gazefit.value_choice.check import check
-from gazefit.value_choice.estimating import estimate, load_fit
-from gazefit.value_choice.paths import estimates_file
-from gazefit.value_choice.preparing import write_trials
-from gazefit.value_choice.regressing import regress
-from gazefit.value_choice.results import write_all
 
 SMALL = {
     "data": {"simulate": {"participants": 16, "trials": 100}},

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from gazefit.errors import GazefitError
-from gazefit.value_choice.variants import resolve
+from gazefit.papers.fromer2022.variants import resolve
 
 # Output of the authors' simulator: fredcallaway/BASS, model/results/2025-05-06.
 REFERENCE = pd.read_csv(Path(__file__).with_name("fromer_simulations.csv"))

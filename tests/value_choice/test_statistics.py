@@ -8,9 +8,9 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import log_expit
 
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.regression.config import Regression
 from gazefit.regression.design import build_design
-from gazefit.value_choice.behaviour import Behaviour, Design
 
 
 def plain_statistics(twin, weights):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import ndtr
 from scipy.stats import norm
 
-from gazefit.value_choice import kernel
+from gazefit.papers.fromer2022 import kernel
 
 
 def direct_value(mean, precision, growth, samples):

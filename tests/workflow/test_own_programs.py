@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gazefit
-from gazefit.bandit.models.own_program import label_own
+from gazefit.model.own_program import label_own
 from small_study import write_study
 
 

@@ -170,8 +170,9 @@ def test_generated_docs_are_current():
 
 
 def test_a_fit_depends_on_the_sampler_and_on_no_figure_or_report():
-    modules = {f"{path.parent.name}/{path.stem}" for path in modules_behind("bandit.jobs.fit")}
-    assert {"engine/nuts", "inference/evidence", "model/indices"} <= modules
+    assert "nuts.py" not in {path.name for path in modules_behind("jobs.figures")}
+    modules = {f"{path.parent.name}/{path.stem}" for path in modules_behind("jobs.fit")}
+    assert {"engine/nuts", "inference/evidence", "equations/indices"} <= modules
     assert not [
         name for name in modules if name.startswith(("output", "figures", "report", "checks"))
     ]

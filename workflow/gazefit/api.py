@@ -10,21 +10,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from gazefit.bandit.check import study_trials
-from gazefit.bandit.fitting import (
-    assumptions,
-    fit_model,
-    fitted_beliefs,
-    observations,
-    stored_model,
-)
-from gazefit.bandit.models import simulation
-from gazefit.bandit.models.beliefs import Beliefs
-from gazefit.bandit.models.bound import bind
-from gazefit.bandit.models.catalogue import Model, resolve_model
-from gazefit.bandit.models.settings import ModelSettings
-from gazefit.bandit.summarising import summarise_fit
-from gazefit.bandit.trials import Trials
+from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.files import read_written_table
 from gazefit.inference.comparison import evidence_table
@@ -32,8 +18,22 @@ from gazefit.inference.posterior import stored_draws
 from gazefit.inference.priors import draw_prior
 from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
+from gazefit.model import simulation
+from gazefit.model.beliefs import Beliefs
+from gazefit.model.bound import bind
+from gazefit.model.catalogue import Model, resolve_model
+from gazefit.model.fitting import (
+    assumptions,
+    fit_model,
+    fitted_beliefs,
+    observations,
+    stored_model,
+)
+from gazefit.model.settings import ModelSettings
+from gazefit.model.summarising import summarise_fit
 from gazefit.pipeline.launch import run_workflow
 from gazefit.pipeline.receipts import read_receipts
+from gazefit.study.check import study_trials
 from gazefit.tasks import StudyFile, load_study
 
 LABEL_COLUMNS = ["model", "regression", "comparison", "term", "participant", "game", "option"]

@@ -1,9 +1,9 @@
 """The catalogues of both tasks as text, for `gazefit models`."""
 
-from gazefit.bandit.models import catalogue as bandit
-from gazefit.bandit.models.entries import catalogue
 from gazefit.errors import GazefitError, suggest
-from gazefit.value_choice import variants
+from gazefit.model import catalogue as bandit
+from gazefit.model.entries import catalogue
+from gazefit.papers.fromer2022 import variants
 
 
 def list_models(names: list[str]) -> str:

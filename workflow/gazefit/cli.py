@@ -44,8 +44,8 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _init(arguments: argparse.Namespace) -> None:
-    from gazefit.bandit.data.init import doubts, draft_study
     from gazefit.config.base import safe_name
+    from gazefit.data.init import doubts, draft_study
     from gazefit.files import write_text
 
     first, *others = arguments.tables

@@ -22,9 +22,9 @@ class Task:
 
 
 TASKS = {
-    "bandit": Task("gazefit.bandit.study:BanditStudy", "gazefit.bandit.check:check"),
+    "bandit": Task("gazefit.study.bandit:BanditStudy", "gazefit.study.check:check"),
     "value_choice": Task(
-        "gazefit.value_choice.config:ValueChoiceStudy", "gazefit.value_choice.check:check"
+        "gazefit.papers.fromer2022.config:ValueChoiceStudy", "gazefit.papers.fromer2022.check:check"
     ),
 }
 

@@ -1,6 +1,6 @@
-from gazefit.bandit.checks import paths as check_paths
-from gazefit.bandit.checks import plan as checks
-from gazefit.bandit.checks.config import EVERY_RUN, ON_REQUEST
+from gazefit.jobs.checks import paths as check_paths
+from gazefit.jobs.checks import plan as checks
+from gazefit.study.check_config import EVERY_RUN, ON_REQUEST
 from gazefit.pipeline.plan import any_of
 
 

@@ -1,5 +1,5 @@
-from gazefit.bandit import paths as bandit_paths
-from gazefit.bandit import plan as bandit
+from gazefit.jobs import paths as bandit_paths
+from gazefit.jobs import plan as bandit
 from gazefit.pipeline.job import built_marker
 
 

@@ -1,6 +1,6 @@
 from gazefit.pipeline.job import built_marker
-from gazefit.value_choice import paths as value_paths
-from gazefit.value_choice import plan as value_choice
+from gazefit.papers.fromer2022 import paths as value_paths
+from gazefit.papers.fromer2022 import plan as value_choice
 
 
 rule prepare_value_choices:

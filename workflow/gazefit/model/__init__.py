@@ -1,1 +1,1 @@
-"""Equations, responses, and the Stan program that is written from them. Nothing here reads data."""
+"""Models: their catalogue, equations and hierarchy, bound to trials, fitted and simulated."""

@@ -1,1 +1,0 @@
-"""The functions that Snakemake runs for a bandit study, one module for each stage."""

@@ -1,1 +1,0 @@
-"""The bandit models: their catalogue, their Stan data, and simulation from them."""

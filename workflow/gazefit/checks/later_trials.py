@@ -1,0 +1,48 @@
+"""Fit a choice model to each participant's earlier trials, and predict their later ones."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import logsumexp
+
+from gazefit.data.trials import Trials
+from gazefit.errors import GazefitError
+from gazefit.inference.hierarchical_fit import BY_OBSERVATION
+from gazefit.inference.posterior import stored_draws
+from gazefit.model.bound import bind
+from gazefit.model.catalogue import Model
+from gazefit.model.settings import ModelSettings
+
+DRAWS = 2000
+
+
+def last_share(trials: Trials, share: float) -> NDArray[np.bool_]:
+    """Which trials are the last of their participant's scored ones. The count is rounded down."""
+    by_person = pd.Series(trials.scored).groupby(trials.ids["participant"].to_numpy())
+    total = by_person.transform("sum")
+    later = trials.scored & (total - by_person.cumsum() + 1 <= share * total + 1e-9).to_numpy()
+    if not later.any():
+        raise GazefitError(f"`checks.later_trials`: a `share` of {share:g} holds out no trial.")
+    return later
+
+
+def score_later_trials(
+    model: Model, trials: Trials, settings: ModelSettings, share: float, threads: int = 1
+) -> pd.DataFrame:
+    """By participant, the held-out `trials` and their `elpd`: none if the fit does not converge."""
+    whole = bind(model, trials, settings)
+    later = last_share(whole.trials, share)
+    earlier = bind(model, replace(trials, unscored=~trials.scored | later), settings)
+    fit = earlier.stan.fit(settings, model.name, threads)
+    elpd = np.full(len(trials), np.nan)
+    if fit.diagnostics.converged:
+        group, z = stored_draws(whole.stan.hierarchy, fit.posterior, DRAWS)
+        total = np.full(len(whole.scored), -np.inf)
+        for chunk in whole.stan.generate("log_lik", BY_OBSERVATION, group, z):
+            total = np.logaddexp(total, logsumexp(chunk, axis=0))
+        elpd[whole.scored] = total - np.log(len(group))
+    by_person = trials.ids.assign(elpd=elpd)[later].groupby("participant", sort=False)["elpd"]
+    scores = {"trials": by_person.size(), "elpd": by_person.sum(skipna=False)}
+    return pd.DataFrame(scores).reset_index().assign(model=model.name)

@@ -1,0 +1,173 @@
+"""A choice model on a study's trials: as a Stan program, as beliefs, and as a player."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gazefit.data.trials import MISSED, Trials
+from gazefit.engine.program import Array, Program
+from gazefit.inference.hierarchical_fit import HierarchicalModel
+from gazefit.inference.hierarchy import Hierarchy, inverse_link
+from gazefit.model.catalogue import Model
+from gazefit.model.cells import bias_name, on_model_scale, unit_starts
+from gazefit.model.equations.algebra import Tree, children, form, function_of, rewritten
+from gazefit.model.equations.games import Games, Index
+from gazefit.model.equations.learner import Moment, moments
+from gazefit.model.equations.responses import RESPONSES, Response
+from gazefit.model.equations.stan_program import LAPSE, ON_LINK, write_program
+from gazefit.model.equations.system import System
+from gazefit.model.inputs import named_data
+
+STANLI_MOST_BRANCHED = 30_000  # trials × options
+WORTH_COMPILING = 200_000  # trials × options: from here it saves more time than it takes
+_INVERSE_LINKS = {
+    "identity": "x",
+    "log": "exp(x)",
+    "probit": "Phi(x)",
+    "logit": "logistic(x)",
+    "tanh": "2 * logistic(2 * x) - 1",
+}
+
+Look = Callable[[Moment], Array]
+"""Draws shares of gaze, as trial × option, at a moment of one replicate."""
+
+
+def as_applied(system: System, model: Model, trials: Trials) -> System:
+    """Without the terms that these data and the model's fixed values make idle."""
+    fixed = {p.name: on_model_scale(p, trials).fixed for p in model.parameters}
+    values = {name: value for name, value in fixed.items() if value in (0, 1)}
+    if not trials.safe:
+        values |= {"unknown": 1, "known_value": 0}
+    return system.given({name: ast.Constant(value) for name, value in values.items()})
+
+
+def _sum(terms: list[Tree]) -> Tree:
+    """As a balanced tree, which stays shallow however many options there are."""
+    half = len(terms) // 2
+    return form("a + b", a=_sum(terms[:half]), b=_sum(terms[half:])) if half else terms[0]
+
+
+@dataclass(frozen=True)
+class Chooser:
+    model: Model
+    trials: Trials
+    hierarchy: Hierarchy
+    cell: Index
+
+    @property
+    def response(self) -> Response:
+        assert self.model.equations is not None
+        return RESPONSES[self.model.equations.response]
+
+    @cached_property
+    def fixed(self) -> dict[str, float]:
+        return {p.name: float(p.fixed) for p in self.hierarchy.parameters if p.fixed is not None}
+
+    @cached_property
+    def system(self) -> System:
+        assert self.model.equations is not None
+        system = as_applied(self.model.equations.parsed(), self.model, self.trials)
+        if self.model.has("option_bias"):
+            biases = [
+                form(f"bias * (option == {position})", bias=ast.Name(bias_name(option)))
+                for position, option in enumerate(self.trials.options, 1)
+            ]
+            system = system.given({"option_bias": _sum(biases)})
+        return system.mapped(lambda tree: rewritten(tree, self._unshifted))
+
+    def _unshifted(self, tree: Tree) -> Tree:
+        if function_of(tree) != "shifted":
+            return tree
+        name, amount = ast.unparse(children(tree)[0]), children(tree)[1]
+        link = self.hierarchy.free[self.hierarchy.slot(name) - 1].link
+        return form(_INVERSE_LINKS[link], x=form("a + b", a=ast.Name(name + ON_LINK), b=amount))
+
+    @cached_property
+    def games(self) -> Games:
+        trials, unit = self.trials, self.hierarchy.cell_unit[self.cell]
+        inputs = [*self.system.inputs, "available", "chosen", "observed"]
+        names = [n for n in inputs if not self.hierarchy.slot(n.removesuffix(ON_LINK))]
+        data = {name: named_data(trials, unit, name) for name in names}
+        return Games(trials.step, self.cell, trials.scored, data)
+
+    def stan(self, engine: str) -> HierarchicalModel:
+        hierarchy, size = self.hierarchy, self.trials.available.size
+        slots = {p.name: hierarchy.slot(p.name) for p in hierarchy.free}
+        written = write_program(self.system, self.response, self.games, slots, self.fixed)
+        engine = "stanli" if engine == "auto" and size < WORTH_COMPILING else engine
+        program = Program.written(written.code, self.model.name, engine)
+        careful = {"careful": int(program.engine == "stanli" and size > STANLI_MOST_BRANCHED)}
+        data = written.data | careful | unit_starts(hierarchy, self.cell[self.trials.scored])
+        return HierarchicalModel(program, hierarchy, data)
+
+    def parameters(self, group: Array, z: Array) -> dict[str, Any]:
+        """Draw × cell, or a number, on the models' own natural scale."""
+        free = enumerate(self.hierarchy.free)
+        return self.from_link({p.name: self.hierarchy.on_link(group, z, i) for i, p in free})
+
+    def from_link(self, on_link: dict[str, Array]) -> dict[str, Any]:
+        values: dict[str, Any] = dict(self.fixed)
+        for parameter in self.hierarchy.free:
+            values[parameter.name + ON_LINK] = on_link[parameter.name]
+            values[parameter.name] = inverse_link(on_link[parameter.name], parameter.link)
+        return {name: x for name, x in values.items() if name in (*self.system.inputs, LAPSE)}
+
+    def _moments(self, parameters: dict[str, Any]) -> Iterator[tuple[Moment, Callable[[], None]]]:
+        draws = max((len(values) for values in parameters.values() if np.ndim(values)), default=1)
+        return moments(self.system, self.games, parameters, draws)
+
+    def _outputs(self, now: Moment) -> tuple[dict[str, Array], Any]:
+        """The outputs, and what is on offer."""
+        available = self.trials.available[now.rows].T[:, None]
+        return {line.name: now.of(line.value) for line in self.system.outputs}, available
+
+    def totals(self, parameters: dict[str, Any]) -> dict[str, Array]:
+        """Trial × option, summed over draws, on the recorded trials: each state and output before
+        the choice, what `learn` then assigns, and the `probability` of choosing each option."""
+        system, totals = self.system, {}
+        for now, learn in self._moments(parameters):
+            found, available = self._outputs(now)
+            guess = available / available.sum(0)
+            probability = self.response.probabilities(found, available)
+            found["probability"] = probability + now.get(LAPSE, 0) * (guess - probability)
+            found |= {name: now[name] for name in system.states}
+            learn()
+            found |= {name: np.where(now["observed"], now[name], np.nan) for name in system.learnt}
+            for name, values in found.items():
+                if name not in totals:
+                    totals[name] = np.zeros(self.games.shape)
+                totals[name][now.rows] = values.sum(1).T
+        return totals
+
+    def play(
+        self, parameters: dict[str, Any], rng: np.random.Generator, look: Look | None = None
+    ) -> Index:
+        """Draw × trial: whole new games. The trials give what each option pays and what is on
+        offer. Missed and unscored trials stay as they were, and so does gaze, unless `look`."""
+        trials, choices = self.trials, []
+        offered = replace(trials, complete_feedback=True)
+        rewards = named_data(offered, self.cell, "reward")
+        for now, learn in self._moments(parameters):
+            rows = now.rows
+            if look is not None:
+                now["gaze"] = look(now).T[:, None]
+            outputs, available = self._outputs(now)
+            sample = outputs["utility"] + self.response.noise(outputs, rng)
+            if LAPSE in now:
+                guesses = rng.random(now.shape[1:]) < now[LAPSE]
+                sample = np.where(guesses, rng.random(now.shape), sample)
+            best = np.where(available, sample, -np.inf).argmax(0)
+            choices.append(choice := np.where(trials.scored[rows], best, trials.choice[rows]))
+            chosen = choice == np.arange(len(available))[:, None, None]
+            seen = offered.observed[rows].T[:, None] & (trials.complete_feedback | chosen)
+            now.update(
+                chosen=1.0 * chosen, observed=1.0 * seen, reward=seen * rewards[rows].T[:, None]
+            )
+            learn()
+        played = np.full((len(choices[0]), len(trials)), MISSED)
+        played[:, self.games.by_step] = np.hstack(choices)
+        return played

@@ -1,0 +1,1 @@
+"""Equations, responses, and the Stan program that is written from them."""

@@ -1,0 +1,105 @@
+"""From a model and trials to a stored fit. The workflow and the Python API both come here."""
+
+import hashlib
+import logging
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from gazefit.data.trials import MISSED, Trials
+from gazefit.engine.program import Program
+from gazefit.inference.bridge import ESTIMATES, FIGURES
+from gazefit.inference.evidence import flat_evidence
+from gazefit.inference.fit import fit_program
+from gazefit.inference.store import fit_tree, stored_config
+from gazefit.model.beliefs import Beliefs
+from gazefit.model.bound import as_scored, bind, posterior_beliefs
+from gazefit.model.catalogue import Model, from_storage
+from gazefit.model.own_program import label_own, own_data, without_evidence
+from gazefit.model.remedy import remedy
+from gazefit.model.settings import ModelSettings
+from gazefit.seeds import derive_seed
+
+log = logging.getLogger(__name__)
+
+
+def fit_model(
+    model: Model,
+    trials: Trials,
+    settings: ModelSettings,
+    beliefs: Beliefs | None = None,
+    threads: int = 1,
+) -> xr.DataTree:
+    """Fit, check, and estimate the evidence. `beliefs` are those of `model.beliefs`."""
+    seed = derive_seed(settings.seed, model.name, "evidence")
+    refusal = None
+    if model.stan:
+        program = Program(Path(model.stan), settings.engine)
+        density = program.bind(data := own_data(as_scored(trials, settings), settings.unit))
+        declared = {name.partition(".")[0] for name in density.model.param_names()}
+        fit = fit_program(
+            program, data, settings, model.name, partial(label_own, declared), threads
+        )
+        estimate = partial(flat_evidence, density, fit.draws.points, seed)
+        refusal = without_evidence(program.code, program.path.name, as_scored(trials, settings))
+    else:
+        stan = bind(model, trials, settings, beliefs).stan
+        program, fit = stan.program, stan.fit(settings, model.name, threads)
+        estimate = partial(stan.evidence, fit, seed)
+
+    problems = fit.diagnostics.problems
+    if beliefs is not None and not beliefs.converged:
+        problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
+    config = {"model": model.essence(), **settings.model_dump(mode="json")}
+    tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
+    tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
+    tree.attrs["observations"] = observations(model, trials, settings)
+    tree.attrs |= {"assumptions": assumptions(trials), "program": program.code}
+    if problems or refusal:
+        tree.attrs["no_evidence"] = refusal or f"Not converged: {'; '.join(problems)}."
+        stuck = fit.diagnostics.problems and not model.stan
+        tree.attrs["remedy"] = remedy(fit, model) if stuck else ""
+        log.warning("No evidence. %s %s", tree.attrs["no_evidence"], tree.attrs["remedy"])
+    else:
+        evidence = estimate()
+        tree.attrs |= {name: getattr(evidence, name) for name in FIGURES}
+        if evidence.by_unit is not None and evidence.by_unit.size:
+            tree["unit_likelihood"] = xr.Dataset(
+                {"log_likelihood": (("estimate", "sample", "unit"), evidence.by_unit.astype("f4"))},
+                {"estimate": list(ESTIMATES)},
+            )
+        log.info("Log evidence %.2f ± %.2f.", evidence.log_evidence, evidence.mcse)
+    return tree
+
+
+def observations(model: Model, trials: Trials, settings: ModelSettings) -> str:
+    """A fingerprint of what the model predicts. Only evidences that share it can be compared."""
+    predicted, limit = {
+        "choice": (np.where(as_scored(trials, settings).scored, trials.choice, MISSED), None),
+        "relative_fixation": (trials.gaze, settings.smallest_gaze_share),
+        "absolute_fixation": (trials.feedback_gaze, settings.feedback_gaze_bound),
+    }[model.family]
+    content = np.asarray(predicted).tobytes() + repr(limit).encode()
+    return f"{model.family}:{hashlib.sha256(content).hexdigest()[:16]}"
+
+
+def assumptions(trials: Trials) -> str:
+    """A fingerprint of the settings that give a fit's numbers their meaning."""
+    numbers = [trials.initial_value, trials.reward_scale, *trials.ideal.values()]
+    return " ".join(f"{value:.6g}" for value in [*numbers, trials.reward_variance.mean()])
+
+
+def stored_model(fit: xr.DataTree) -> tuple[Model, ModelSettings]:
+    """What a stored fit is a fit of."""
+    config = stored_config(fit)
+    return from_storage(config.pop("model")), ModelSettings(**config)
+
+
+def fitted_beliefs(fit: xr.DataTree, trials: Trials) -> Beliefs:
+    """The beliefs that a stored fit of a choice model implies on its trials."""
+    model, settings = stored_model(fit)
+    beliefs = posterior_beliefs(model, trials, settings, fit["posterior"].to_dataset())
+    return replace(beliefs, converged=bool(fit.attrs["converged"]))

@@ -1,0 +1,1 @@
+"""Only what is particular to one paper."""

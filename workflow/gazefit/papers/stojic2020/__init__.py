@@ -1,0 +1,1 @@
+"""Stojić, Orquin, Dayan, Dolan and Speekenbrink (2020), PNAS."""

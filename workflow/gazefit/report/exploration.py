@@ -1,0 +1,97 @@
+"""Whether uncertainty guides choice. A habit, or another initial value, can mimic or mask a bonus,
+so the answer must hold with both."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gazefit.report.findings.questions import EXPLORATION, Pair
+from gazefit.report.findings.results import Results
+from gazefit.report.phrases import size_of, weighing
+from gazefit.wording import listing
+
+SEEKS, AVOIDS, VARIES = "a bonus", "a penalty", "an effect in no clear direction"
+ABSENT, UNCLEAR = "no effect", "nothing clear"
+VERDICTS = {
+    SEEKS: "Yes: people seek it.",
+    AVOIDS: "Yes, but its weight is negative: people avoid it.",
+    VARIES: "It matters, but in no clear direction for the group as a whole.",
+    ABSENT: "No.",
+    UNCLEAR: "Undecided.",
+}
+TESTS = "Ideal-SM-sticky, Ideal-UCB-sticky, Ideal-SM-sticky-start and Ideal-UCB-sticky-start"
+FAR_BEHIND = 5  # nats
+
+
+@dataclass(frozen=True)
+class Finding:
+    pair: Pair
+    says: str
+    with_habit: bool
+    any_start: bool
+
+    @property
+    def allowing(self) -> str:
+        habit = f"{'with' if self.with_habit else 'without'} perseveration"
+        return f"{habit} and from {'a free' if self.any_start else 'the set'} initial value"
+
+
+def _finding(results: Results, pair: Pair) -> Finding:
+    model, weight = (
+        results.study.fitted[pair.full],
+        results.estimate(pair.full, EXPLORATION.parameter),
+    )
+    says = ABSENT if pair.side < 0 else UNCLEAR
+    if pair.side > 0:
+        fixed: Any = next(p.fixed for p in model.parameters if p.name == EXPLORATION.parameter)
+        low, high = (fixed, fixed) if weight is None else (weight["hdi_low"], weight["hdi_high"])
+        says = SEEKS if low > 0 else AVOIDS if high < 0 else VARIES
+    any_start = any(p.name == "optimism" and p.fixed is None for p in model.parameters)
+    return Finding(pair, says, "perseveration" in model.choice, any_start)
+
+
+def exploration(results: Results, pairs: list[Pair]) -> str:
+    """`pairs` differ only in the bonus, and the best come first."""
+    findings = [_finding(results, pair) for pair in pairs]
+    weighed = [finding for finding in findings if finding.pair.margin]
+    tests = [finding for finding in weighed if finding.with_habit]
+    first = (tests or findings)[0]
+    says = {finding.says for finding in tests or weighed}
+    if not any(finding.any_start for finding in tests):
+        survives = "It was not tested " + "against perseveration, nor " * (not tests)
+        survives += "from other initial values"
+        survives += f", which can mimic or mask a bonus. The models {TESTS} do that."
+        if failed := [f.pair for f in findings if f.with_habit and f.any_start]:
+            survives = f"It could not be tested from other initial values: {weighing(failed[0])}"
+        verdict = VERDICTS[first.says]
+        verdict = verdict if first.says == UNCLEAR else verdict.replace(".", ", in these models.")
+    else:
+        verdict = VERDICTS[ABSENT if says == {ABSENT, UNCLEAR} else first.says]
+        survives = "This survives perseveration, and other plausible initial values."
+        survives = "" if says == {UNCLEAR} else survives
+    if len(says) > 1 and says != {ABSENT, UNCLEAR}:
+        verdict = "Undecided: the answer depends on what else the models allow."
+        survives = "" if any(finding.any_start for finding in tests) else survives
+    if doubted := [
+        name for name in (first.pair.full, first.pair.reduced) if name in results.doubts
+    ]:
+        verdict = (
+            f"Undecided: it rests on {listing(doubted)}, with an estimate that is not plausible."
+        )
+        survives = ""
+    parts = [
+        EXPLORATION.text,
+        verdict,
+        weighing(first.pair),
+        size_of(results, first.pair, EXPLORATION),
+    ]
+    if len({finding.says for finding in weighed}) > 1:
+        ways = dict.fromkeys(f"{finding.says} {finding.allowing}" for finding in weighed)
+        parts.append(f"The pairs of models find {'; '.join(ways)}.")
+    return " ".join(filter(None, [*parts, survives, _behind(results, first.pair)]))
+
+
+def _behind(results: Results, pair: Pair) -> str:
+    behind = results.rankings["choice"].ranked["behind"]
+    if pair.margin is None or min(behind[pair.full], behind[pair.reduced]) < FAR_BEHIND:
+        return ""
+    return f"Both models fit worse than {behind.index[0]}, which this does not speak for."

@@ -1,0 +1,1 @@
+"""Study files: what they ask for, the designs that they simulate, and `gazefit check`."""

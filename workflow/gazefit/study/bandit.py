@@ -1,0 +1,233 @@
+"""A study file with `task: bandit`."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from gazefit.config.base import Name, Section, Study
+from gazefit.data.config import BanditData, TrialSettings
+from gazefit.errors import suggest
+from gazefit.model.catalogue import Model, resolve_model
+from gazefit.model.entries import ModelEntry
+from gazefit.model.settings import SharedSettings
+from gazefit.regression.config import Regression
+from gazefit.study.check_config import Checks
+from gazefit.study.design import Design, SimulatedData
+
+NEEDS = {"gaze": "gaze before the choice", "feedback_gaze": "gaze on the outcome"}
+
+
+def _kind_of_data(data: Any) -> str:
+    simulated = isinstance(data, SimulatedData) or (isinstance(data, dict) and "simulate" in data)
+    return "<simulated>" if simulated else "<table>"
+
+
+Data = Annotated[
+    Annotated[BanditData, Tag("<table>")] | Annotated[SimulatedData, Tag("<simulated>")],
+    Discriminator(_kind_of_data),
+]
+
+
+class Published(Section):
+    """A paper's results, to set beside ours in `claims.csv`."""
+
+    estimates: dict[str, dict[str, float]] = {}
+    """Group-level values by model and parameter, or coefficients by regression and term."""
+    best: dict[str, str] = {}
+    """The best model of each comparison."""
+    prevalence: dict[str, dict[str, float]] = {}
+    """By comparison and model, the share of people who use it."""
+
+
+class BanditStudy(Study, SharedSettings, TrialSettings):
+    """Repeated choices among options whose rewards must be learnt."""
+
+    task: Literal["bandit"] = "bandit"
+    """The kind of study."""
+    data: Data  # type: ignore[assignment]
+    """The table of trials, or a design to simulate."""
+    models: list[Name] = Field(min_length=1, max_length=200)
+    """From `config/models.yaml` or `define`."""
+    define: dict[Name, ModelEntry] = {}
+    """Further models, in the form of the catalogue's entries."""
+    comparisons: dict[Name, list[str] | None] = {}
+    """Further sets of models to rank among themselves. All models of one family always are."""
+    blocks: int = Field(4, ge=2, le=50)
+    """Each game is cut into this many blocks for `regressions` and the learning curves."""
+    regressions: dict[Name, Regression | None] = {}
+    """Mixed-effects regressions on block means, by name. `null` drops an inherited one."""
+    published: Published = Published()
+    """A paper's results, for `claims.csv`."""
+    checks: Checks = Checks()
+    """Recovery, calibration and other checks that refit the models."""
+
+    def anchored(self, folder: Path) -> Self:
+        define = {
+            name: entry.model_copy(update={"stan": str(folder / entry.stan)})
+            if entry.stan
+            else entry
+            for name, entry in self.define.items()
+        }
+        written = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_validate(written | {"data": self.data.anchored(folder), "define": define})
+
+    @property
+    def design(self) -> Design | None:
+        return self.data.simulate if isinstance(self.data, SimulatedData) else None
+
+    @cached_property
+    def generating_models(self) -> dict[str, Model]:
+        """The models that simulate the data, by family."""
+        models = [
+            resolve_model(name, self.define) for name in (self.design.truth if self.design else [])
+        ]
+        return {model.family: model for model in models}
+
+    @cached_property
+    def _has(self) -> set[str]:
+        if isinstance(self.data, SimulatedData):
+            families = self.generating_models
+            has = ("relative_fixation" in families, "absolute_fixation" in families)
+        else:
+            has = (self.data.has_gaze, self.data.has_feedback_gaze)
+        return {name for name, present in zip(NEEDS, has, strict=True) if present}
+
+    @cached_property
+    def _wanted(self) -> dict[str, Model]:
+        """The listed models, the sources of their beliefs, and their twins without effects."""
+        wanted = {name: resolve_model(name, self.define) for name in self.models}
+        waiting = list(wanted.values())
+        for model in waiting:
+            if model.beliefs:
+                if model.beliefs not in wanted:
+                    wanted[model.beliefs] = resolve_model(model.beliefs, self.define)
+                    waiting.append(wanted[model.beliefs])
+                source = wanted[model.beliefs]
+                for state in ["value", *["variance"] * ("uncertainty" in model.predictors)]:
+                    if not source.tracks(state):
+                        raise ValueError(
+                            f"model '{model.name}': `beliefs` must name a model that learns, "
+                            f"with a state `{state}`"
+                        )
+            for twin in model.twins().values():
+                wanted.setdefault(twin.name, twin)
+        return wanted
+
+    @cached_property
+    def skipped(self) -> dict[str, str]:
+        """Models that need a column which the data lack, with what that is."""
+        skipped = {}
+        for name, model in self._wanted.items():
+            needs = model.needs | (self._wanted[model.beliefs].needs if model.beliefs else set())
+            if absent := sorted(needs - self._has):
+                skipped[name] = " and ".join(NEEDS[need] for need in absent)
+        return skipped
+
+    @cached_property
+    def fitted(self) -> dict[str, Model]:
+        return {name: model for name, model in self._wanted.items() if name not in self.skipped}
+
+    @cached_property
+    def ranked(self) -> dict[str, list[str]]:
+        """The models of each comparison. Only models of the very same observations meet."""
+        ranked: dict[str, list[str]] = {}
+        for name, model in self.fitted.items():
+            ranked.setdefault(model.family, []).append(name)
+        for name, members in self.comparisons.items():
+            if len(present := [m for m in dict.fromkeys(members or []) if m in self.fitted]) > 1:
+                ranked[name] = present
+        return ranked
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        """Those of the data that are known only with or after the choice."""
+        if isinstance(self.data, SimulatedData):
+            return ["choice", "chosen_rank", *(f"reward_{k + 1}" for k in range(len(self.options)))]
+        columns = self.data.columns
+        single = [columns.choice, columns.reward, columns.feedback_gaze, columns.chosen_rank]
+        return [*filter(None, single), *(columns.rewards or [])]
+
+    @property
+    def formulas(self) -> dict[str, Regression]:
+        return {name: entry for name, entry in self.regressions.items() if entry}
+
+    def slice(self, section: type[Section]) -> dict[str, Any]:
+        """The keys that `section` declares, as plain values."""
+        return self.model_dump(mode="json", include=set(section.model_fields))
+
+    def trial_spec(self) -> dict[str, Any]:
+        """All that decides the trials, as plain values."""
+        trials = self.slice(TrialSettings)
+        if isinstance(self.data, BanditData):
+            return {"trials": trials, "checksum": self.data.checksum()}
+        shaping = {"seed", "unit", "smallest_gaze_share", "feedback_gaze_bound"}
+        return {
+            "design": trials.pop("data")["simulate"],
+            "trials": trials,
+            "generating": {family: m.essence() for family, m in self.generating_models.items()},
+            "settings": self.model_dump(mode="json", include=shaping),
+        }
+
+    def settings_for(self, model: Model) -> dict[str, Any]:
+        """`ModelSettings`, less the keys that cannot affect this model."""
+        own = {
+            "relative_fixation": "smallest_gaze_share",
+            "absolute_fixation": "feedback_gaze_bound",
+        }
+        others = {key for family, key in own.items() if family != model.family}
+        settings = {k: v for k, v in self.slice(SharedSettings).items() if k not in others}
+        if model.compares_people:  # one person's games are not separate people
+            settings["unit"] = "participant"
+        choosers = [m for m in (model, *self.fitted.values()) if m.family == "choice"]
+        if model.family == "choice" and any("gaze" in chooser.needs for chooser in choosers):
+            settings["needs_gaze_to_score"] = True
+        return settings
+
+    @model_validator(mode="after")
+    def _agrees_with_options(self) -> Self:
+        """A simulated study's settings are checked once its files exist."""
+        if isinstance(self.data, BanditData):
+            TrialSettings(**{name: getattr(self, name) for name in TrialSettings.model_fields})
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        for name in self.define:
+            resolve_model(name, self.define)
+        if not self.fitted:
+            name, need = next(iter(self.skipped.items()))
+            raise ValueError(f"no model can be fitted: {name} needs {need}, which `data` lacks")
+        names = [name.casefold() for name in (*self.fitted, *self.formulas)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(
+                f"two models or regressions are called '{twice[0]}', but for letter case"
+            )
+        for name, members in self.comparisons.items():
+            if len({resolve_model(member, self.define).family for member in members or []}) > 1:
+                raise ValueError(f"comparison '{name}' mixes models of different observations")
+            if name in ("choice", "relative_fixation", "absolute_fixation"):
+                raise ValueError(f"'{name}' already names the comparison of that whole family")
+        if self.design:
+            self._check_truth(self.design)
+        return self
+
+    def _check_truth(self, design: Design) -> None:
+        models = self.generating_models
+        if "choice" not in models or len(models) < len(design.truth) or models["choice"].stan:
+            raise ValueError("`truth` needs one choice model, and at most one of each other family")
+        if len(design.option_means) != len(self.options) or self.reward_variance is None:
+            raise ValueError("simulating needs a `reward_variance`, and a mean for each option")
+        if models["choice"].needs - self._has or "feedback_gaze" in models["choice"].needs:
+            raise ValueError(f"`truth` cannot supply the gaze that {models['choice'].name} needs")
+        if len(models) > 1 and not all(map(models["choice"].tracks, ("value", "variance"))):
+            raise ValueError(
+                "simulating gaze needs a choice model that learns a value and variance"
+            )
+        for model in models.values():
+            free = [p.name for p in model.parameters if p.fixed is None]
+            for name in design.truth[model.name].keys() ^ set(free):
+                fault = "needs a value for" if name in free else "has no free parameter"
+                hint = "" if name in free else f". {suggest(name, free)}"
+                raise ValueError(f"`truth`: {model.name} {fault} '{name}'{hint}")

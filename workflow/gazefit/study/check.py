@@ -1,0 +1,67 @@
+"""Validating a bandit study's data against its models, before anything is compiled."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from gazefit.data.config import BanditData, TrialSettings
+from gazefit.data.describe import describe
+from gazefit.data.read import read_trials
+from gazefit.data.trials import Trials
+from gazefit.engine.source import program_text
+from gazefit.errors import GazefitError
+from gazefit.model.bound import as_scored
+from gazefit.model.catalogue import Model
+from gazefit.model.cells import build_hierarchy
+from gazefit.model.choosing import Chooser
+from gazefit.model.fixation_design import feedback_trials, smallest_share
+from gazefit.model.own_program import check_own, without_evidence
+from gazefit.model.settings import ModelSettings
+from gazefit.model.trial_run import try_equations
+from gazefit.study.bandit import BanditStudy
+from gazefit.study.requests import describe_requests
+
+
+def study_trials(study: BanditStudy) -> Trials:
+    if isinstance(study.data, BanditData):
+        return read_trials(TrialSettings(**study.slice(TrialSettings)))
+
+    from gazefit.study.simulating import simulated_trials  # a slow import
+
+    with tempfile.TemporaryDirectory() as folder:
+        return simulated_trials(study.trial_spec(), Path(folder))
+
+
+def check(study: BanditStudy) -> str:
+    trials = study_trials(study)
+    lines = [describe(trials), f"{'Models':<16}{', '.join(study.fitted)}"]
+    lines += [f"- {name} is skipped: it needs {need}." for name, need in study.skipped.items()]
+    for model in study.fitted.values():
+        try:
+            lines += [f"- {remark}" for remark in _check_model(model, trials, study)]
+        except GazefitError as error:
+            raise GazefitError(f"Model '{model.name}': {error}") from None
+    return "\n".join([*dict.fromkeys(lines), *describe_requests(study)])
+
+
+def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[str]:
+    settings = ModelSettings(**study.settings_for(model))
+    trials = as_scored(trials, settings)
+    if unscored := np.count_nonzero(trials.responded & ~trials.scored):
+        yield f"Choices without gaze ({unscored:,}) are learnt from, but no model scores them."
+    if model.stan:
+        check_own(path := Path(model.stan), study.engine)
+        if refusal := without_evidence(program_text(path), path.name, trials):
+            yield f"{model.name} will get no evidence. {refusal}"
+        return
+    hierarchy, cell = build_hierarchy(model, trials, settings.unit)
+    if settings.unit != study.unit:
+        yield "Models that compare people or conditions take participants as their units."
+    if model.equations:
+        try_equations(Chooser(model, trials, hierarchy, cell), study.outcome_columns)
+    if model.family == "absolute_fixation":
+        feedback_trials(trials, study.feedback_gaze_bound)
+    if model.family == "relative_fixation":
+        smallest_share(trials, study.smallest_gaze_share)
