@@ -52,9 +52,7 @@ def test_false_alarms(tmp_path):
     ]
     effects = pd.concat(found)
     alarms = (effects["hdi_low"] > 0) | (effects["hdi_high"] < 0)
-    print(
-        f"{alarms.sum()} false alarms; SD of estimates {effects['mean'].std():.3f}, mean posterior SD {effects['sd'].mean():.3f}"
-    )
+    print(f"{alarms.sum()} false alarms.", effects[["mean", "sd"]].describe())
     assert alarms.sum() <= 10
 
 
