@@ -74,7 +74,7 @@ def test_unconverged_refits_are_counted_and_keep_their_ranks(small):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["KFL-UCB", "KFL-aUCB", "RF-Val-Unc", "AF-uPE"])
+@pytest.mark.parametrize("name", load_study("calibration").config.checks.calibration.models)
 def test_calibration_passes(name):
     parts = refits(bound_to(load_study("calibration").config, name), range(100))
     assert set(assessing.calibration(parts, {})["calibration"]["verdict"]) == {"passed"}
@@ -84,7 +84,7 @@ def test_calibration_passes(name):
 def test_calibration_fails_with_an_error_in_the_likelihood():
     """The bonus goes to the variance, where Eq. 4 gives it to the standard deviation."""
     bound = bound_to(
-        load_study("calibration").config.model_copy(update={"engine": "stanli"}), "KFL-UCB"
+        load_study("calibration").config.model_copy(update={"engine": "stanli"}), "Ideal-UCB-sticky"
     )
     outputs = bound.model.equations.outputs
     assert "sqrt(variance)" in outputs["utility"]
