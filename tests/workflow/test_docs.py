@@ -26,11 +26,15 @@ def test_links_lead_somewhere(page):
         assert (page.parent / link).exists(), link
 
 
-@pytest.mark.parametrize("example", blocks("docs/models.md", "yaml"), ids=["variant", "by", "gaze"])
+@pytest.mark.parametrize(
+    "example",
+    blocks("docs/models.md", "yaml") + blocks("docs/equations.md", "yaml"),
+    ids=["variant", "by", "correlate", "gaze", "equations"],
+)
 def test_model_examples(example, tmp_path, capsys):
     (tmp_path / "study.yaml").write_text(example, encoding="utf-8")
     assert main(["check", str(tmp_path / "study.yaml")]) == 0
-    assert re.search(r"Models .*(Sticky|Groups-no-effects|Looks, KF-UCB)", capsys.readouterr().out)
+    assert re.search(r"Models .*(Sticky|Groups-no-effects|Linked|Looks, KF-UCB|TwoRates)", capsys.readouterr().out)
 
 
 def test_python_example():
@@ -42,20 +46,23 @@ def test_python_example():
     assert len(names["new_games"]) == len(names["from_prior"]) == 20 * len(names["study"].trials)
 
 
-@pytest.mark.parametrize(
-    "rows", [600, pytest.param(None, marks=pytest.mark.slow)], ids=["three participants", "all"]
-)
-def test_tutorial(rows, public_data, tmp_path):
+def test_tutorial(public_data, tmp_path):
+    """On three participants. tests/defaults/test_real_tables.py runs the whole table."""
     shutil.copy(public_data / "gershman2018/data2.csv", tmp_path / "whole.csv")
-    pd.read_csv(tmp_path / "whole.csv", nrows=rows).to_csv(tmp_path / "data2.csv", index=False)
+    pd.read_csv(tmp_path / "whole.csv", nrows=600).to_csv(tmp_path / "data2.csv", index=False)
     lines = "".join(blocks("docs/tutorial.md", "sh")).splitlines()
     init, check, run = (shlex.split(line)[1:] for line in lines if line.startswith("gazefit"))
     gazefit(*init, cwd=tmp_path)
-    study = tmp_path / "data2.yaml"
-    draft = re.sub(r"(?m)^models:.*$", "", study.read_text("utf-8"))
-    study.write_text(draft + blocks("docs/tutorial.md", "yaml")[0], encoding="utf-8")
     printed = gazefit(*check, cwd=tmp_path)
-    assert rows or blocks("docs/tutorial.md", "text")[0].strip() in printed
+    assert "Task            stationary" in printed
     gazefit(*run, cwd=tmp_path)
     evidence = pd.read_csv(tmp_path / "results/data2/tables/evidence.csv")
-    assert evidence["reliable"].all() and (rows or evidence["model"][0] == "KF-UCB")
+    assert len(evidence) == 7 and evidence["reliable"].all()
+    assert evidence["model"][0].startswith("Ideal-UCB-sticky")
+
+
+def test_the_tutorials_counts(public_data, tmp_path, capsys):
+    study = str(tmp_path / "data2.yaml")
+    assert main(["init", str(public_data / "gershman2018/data2.csv"), "--output", study]) == 0
+    assert main(["check", study]) == 0
+    assert blocks("docs/tutorial.md", "text")[0].strip() in capsys.readouterr().out
