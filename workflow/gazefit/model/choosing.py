@@ -22,7 +22,7 @@ from gazefit.model.equations.stan_program import LAPSE, ON_LINK, write_program
 from gazefit.model.equations.system import System
 from gazefit.model.inputs import named_data
 
-STANLI_MOST_BRANCHED = 30_000  # trials × options
+STANLI_MOST_BRANCHED = 80_000  # trials × options
 WORTH_COMPILING = 200_000  # trials × options: from here it saves more time than it takes
 _INVERSE_LINKS = {
     "identity": "x",
