@@ -81,7 +81,7 @@ rule infer_beliefs:
 
 
 rule fit_regressions:
-    """The mixed-effects regressions on block means."""
+    """The mixed-effects regressions, on block means or by trial."""
     input:
         plan.inputs(bandit.regress),
     output:

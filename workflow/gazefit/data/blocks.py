@@ -37,6 +37,12 @@ def trial_measures(trials: Trials) -> pd.DataFrame:
     return measures[[name for name in MEASURES if name in measures]]
 
 
+def group_labels(trials: Trials) -> pd.DataFrame:
+    """Each trial's `participant` and `game`. No two participants share a game."""
+    ids = trials.ids[["participant", "game"]].reset_index(drop=True)
+    return ids.assign(game=ids["participant"] + " / " + ids["game"])
+
+
 def block_of(trials: Trials, blocks: int) -> np.ndarray:
     """Each trial's block, from 1. Every game is cut into equal parts."""
     return trials.step * blocks // np.bincount(trials.game)[trials.game] + 1
@@ -53,17 +59,15 @@ def block_table(trials: Trials, blocks: int, columns: list[str]) -> pd.DataFrame
     table = grouped.mean()
     if trials.feedback_gaze is not None:
         table["feedback_gaze_sd"] = grouped["feedback_gaze"].std()
-    table["participant"] = trials.ids["participant"].groupby(keys).first()
+    labels = group_labels(trials).groupby(keys).first()
+    table["participant"] = labels["participant"]
     theirs = {column_key(name): name for name in trials.covariates}
     for name in columns:
         if name not in (*table, "game", "block") and column_key(name) in theirs:
             values = trials.covariates[theirs[column_key(name)]]
             table[name] = _by_block(name, values.groupby(keys), values)
     table = table.reset_index()
-    game = trials.ids["game"].to_numpy()[trials.game_start][table["game"]]
-    return table.assign(
-        game=table["participant"] + " / " + game, block=table["block"] - (blocks + 1) / 2
-    )
+    return table.assign(game=labels["game"].to_numpy(), block=table["block"] - (blocks + 1) / 2)
 
 
 def _by_block(name: str, grouped: pd.api.typing.SeriesGroupBy, values: pd.Series) -> pd.Series:
@@ -71,9 +75,13 @@ def _by_block(name: str, grouped: pd.api.typing.SeriesGroupBy, values: pd.Series
         return grouped.mean()
     if grouped.nunique().max() > 1:
         raise GazefitError(f"A regression uses the label '{name}', which changes within a block.")
-    levels = sorted(values.dropna().unique())
-    first = grouped.first()
-    return first.map(dict(zip(levels, (-1.0, 1.0), strict=True))) if len(levels) == 2 else first
+    return signed(grouped.first(), values)
+
+
+def signed(labels: pd.Series, among: pd.Series) -> pd.Series:
+    """As -1 and 1 in alphabetical order if `among` has two levels, and else as they are."""
+    levels = sorted(among.dropna().unique())
+    return labels.map(dict(zip(levels, (-1.0, 1.0), strict=True))) if len(levels) == 2 else labels
 
 
 def reason_to_skip(regression: Regression, table: pd.DataFrame) -> str | None:

@@ -52,10 +52,13 @@ def regress(study: StudyFile, layout: Layout) -> Job:
     config = study.config
     spec = {
         "regressions": {name: entry.model_dump() for name, entry in config.formulas.items()},
+        "skipped": {name: config.reason_without_beliefs(r) for name, r in config.formulas.items()},
         "blocks": config.blocks,
         "settings": config.inference(),
     }
     inputs = [trials_file(layout), built_marker(layout, "regression")]
+    sources = {regression.beliefs for regression in config.formulas.values()}
+    inputs += [beliefs_file(layout, name) for name in config.fitted if name in sources]
     return Job("jobs.regress:regress", spec, inputs, [REGRESSION, ADAPTER])
 
 

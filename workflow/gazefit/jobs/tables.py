@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from gazefit.data.carried import with_carried_columns
 from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
@@ -20,7 +21,15 @@ from gazefit.report.findings.truth import with_generating_values
 from gazefit.study.bandit import BanditStudy
 
 # Read by the figures and the report alone.
-UNPUBLISHED = ("posterior_curves", "effect_terms", "skipped", "reward_densities", "gaze_densities")
+UNPUBLISHED = (
+    "posterior_curves",
+    "effect_terms",
+    "skipped",
+    "reward_densities",
+    "gaze_densities",
+    "regression_trials",
+    "fits",
+)
 
 
 def gather(layout: Layout, spec: dict, threads: int) -> None:
@@ -36,8 +45,11 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
         evidence_table(comparison, [fits[name] for name in members])
         for comparison, members in study.ranked.items()
     ]
+    parts["fits"].insert(0, pd.DataFrame(fits.values()))
     tables = {name: pd.concat(parts.pop(name), ignore_index=True) for name in list(parts)}
     tables["parameters"] = with_generating_values(tables["parameters"], study)
+    if "beliefs" in tables:
+        tables["beliefs"] = with_carried_columns(tables["beliefs"], trials, study.belief_columns)
     tables |= descriptive_tables(trials, study)
     if len(effects := effect_table(Results(study, tables))):
         tables["effects"] = effects
@@ -48,4 +60,4 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
         if name not in UNPUBLISHED:
             write_results(table, layout, name, simulated=trials.simulated)
     tables.pop("beliefs", None)
-    write_pickle(tables | {"fits": pd.DataFrame(fits.values())}, tables_file(layout))
+    write_pickle(tables, tables_file(layout))

@@ -2,15 +2,16 @@
 
 import re
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from gazefit.bundle import STAN
-from gazefit.config.base import Section
+from gazefit.config.base import Name, Section
 
 PROGRAM = STAN / "regression.stan"
 INTERCEPT = "intercept"  # the name of that term
+DATA_PREFIX, MODEL_PREFIX = "data.", "model."  # tell a user's column from a belief of its name
 
 COLUMN = r"`[^`]+`|[^\W\d_][\w.]*"
 # With every column written as x: operands and operators alternate, so nothing can be called.
@@ -78,3 +79,22 @@ class Regression(Section):
         before = text[right:start].rstrip().removesuffix("+") or "1"
         column = text[bar + 1 : end].strip().strip("`")
         return before + text[end + 1 :], text[start + 1 : bar], column
+
+
+class BanditRegression(Regression):
+    """A mixed-effects regression, on block means or by trial."""
+
+    beliefs: Name | None = None
+    """A model of choices whose beliefs the formula may use. It is fitted even if not listed."""
+    rows: Literal["blocks", "trials"] | None = None
+    """What is fitted: by default `trials` if there are `beliefs`, and else means of `blocks`."""
+
+    @model_validator(mode="after")
+    def _beliefs_are_by_trial(self) -> Self:
+        if self.beliefs and self.rows == "blocks":
+            raise ValueError("a regression with `beliefs` is by trial. Remove `rows: blocks`")
+        return self
+
+    @property
+    def by_trial(self) -> bool:
+        return self.rows == "trials" or self.beliefs is not None

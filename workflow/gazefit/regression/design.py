@@ -67,6 +67,16 @@ def _build(regression: Regression, table: pd.DataFrame) -> Design:
     return design
 
 
+def common_slopes(regression: Regression, table: pd.DataFrame, people: np.ndarray) -> list[str]:
+    """The terms that vary within people, and in which the formula lets no two people differ."""
+    fixed, varying, column = regression.parts
+    by_person = table.groupby(people)
+    within = {name for name in table if by_person[name].nunique().max() > 1}
+    own = [set(term) for term in expand(varying)] if varying and column not in within else []
+    parts = {":".join(term): within.intersection(term) for term in expand(fixed)}
+    return [name for name, part in parts.items() if part and part not in own and len(by_person) > 1]
+
+
 def _complete_rows(columns: list[str], table: pd.DataFrame) -> pd.DataFrame:
     for column in columns:
         if column not in table:

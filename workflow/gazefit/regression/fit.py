@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -29,8 +30,12 @@ def fit_regression(
     *,
     simulated: bool,
     threads: int = 1,
+    problems: Sequence[str] = (),
 ) -> xr.DataTree:
-    """Fit, check and store as `fits/<name>.nc`. `regression.results` makes the result's tables."""
+    """Fit, check and store as `fits/<name>.nc`. `regression.results` makes the result's tables.
+
+    Any `problems` of the table's own make the fit count as not converged.
+    """
     design = build_design(regression, table)
     log.info(
         "%s: %d rows, leaving out %d with a missing value.",
@@ -45,6 +50,8 @@ def fit_regression(
     checksum = hashlib.sha256(table[regression.columns].to_csv(index=False).encode()).hexdigest()
     tree = fit_tree(fit, name, config, checksum, simulated)
     tree.attrs |= {"rows": len(design.outcome), "rows_dropped": design.rows_dropped}
+    problems = [*fit.diagnostics.problems, *problems]
+    tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
     save_tree(tree, layout.fit(name))
     return tree
 

@@ -16,7 +16,7 @@ def coefficient_table(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
     """The rows of `tables/regressions.csv`."""
     rows = []
     for fit in fits:
-        name, converged = fit.attrs["model"], stored_diagnostics(fit).converged
+        name, converged = fit.attrs["model"], bool(fit.attrs["converged"])
         for coefficient in fit["posterior"]["coefficient"].transpose("term", ...):
             term, draws = coefficient["term"].item(), coefficient.to_numpy().ravel()
             low, high = hdi(draws)
@@ -26,4 +26,8 @@ def coefficient_table(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
 
 def diagnostics_table(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
     """These fits' rows of `tables/diagnostics.csv`."""
-    return pd.DataFrame(diagnostics_row(f.attrs["model"], stored_diagnostics(f)) for f in fits)
+    return pd.DataFrame(
+        diagnostics_row(fit.attrs["model"], stored_diagnostics(fit))
+        | {"converged": bool(fit.attrs["converged"])}
+        for fit in fits
+    )

@@ -11,6 +11,7 @@ from gazefit.report.findings.results import Results
 from gazefit.report.findings.truth import true_models
 from gazefit.report.labels import OBSERVATIONS
 from gazefit.report.phrases import excludes_zero, factor_of, interval, size_of, weighing
+from gazefit.report.regressions import regression_conclusions
 from gazefit.wording import counted, listing
 
 MOST_EFFECTS = 6  # named in one conclusion
@@ -27,6 +28,7 @@ def conclusions(results: Results) -> list[str]:
         *(_answer(results, q, found) for q in QUESTIONS if (found := pairs(results, q))),
         *_effects(results),
         *_correlations(results),
+        *regression_conclusions(results),
         *_further(results, others),
         *_recovery(results),
         *_claims(results),

@@ -132,7 +132,8 @@ class Contents:
     def _behaviour(self) -> Iterator[Block]:
         yield from self._pictures("rewards", "behaviour", "blocks", "regressions")
         if len(rows := self.results.rows("regressions")):
-            yield Table("Mixed-effects regressions on block means.", rows, "regressions")
+            caption = "Mixed-effects regressions: posterior means and 95% HDIs, in original units."
+            yield Table(caption, rows, "regressions")
 
     def _diagnostics(self) -> Iterator[Block]:
         caption = "The worst figures of each fit, over all its parameters."

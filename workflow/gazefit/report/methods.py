@@ -20,6 +20,7 @@ from gazefit.regression.priors import METHODS as REGRESSION_METHODS
 from gazefit.report.findings.ranking import ERRORS, GRADES
 from gazefit.report.findings.results import Results
 from gazefit.report.labels import OBSERVATIONS
+from gazefit.report.regressions import by_trial_methods
 from gazefit.study.bandit import BanditStudy
 from gazefit.study.design import SimulatedData
 from gazefit.wording import listing
@@ -197,17 +198,21 @@ def _evidence() -> str:
 
 def _regressions(results: Results) -> Iterator[str | Table]:
     rows = [
-        {"regression": name, **dict(entry)}
+        {"regression": name, **dict(entry), "rows": "trials" if entry.by_trial else "blocks"}
         for name, entry in results.study.formulas.items()
         if len(results.rows("regressions", regression=name))
     ]
-    if rows:
-        yield (
-            f"Each game was cut into {results.study.blocks} equal blocks, and the mixed-effects "
-            "regressions were fitted to their means. Block is centred, and a label of two levels "
-            f"is coded −1 and 1 in alphabetical order. {REGRESSION_METHODS}"
+    if not rows:
+        return
+    sentences = list(by_trial_methods(results))
+    if any(row["rows"] == "blocks" for row in rows):
+        sentences.append(
+            "For the mixed-effects regressions on block means, each game was cut into "
+            f"{results.study.blocks} equal blocks, and block is centred."
         )
-        yield Table("The regressions.", pd.DataFrame(rows))
+    sentences.append("A label of two levels is coded −1 and 1 in alphabetical order.")
+    yield " ".join([*sentences, REGRESSION_METHODS])
+    yield Table("The regressions.", pd.DataFrame(rows).dropna(axis=1, how="all").fillna(""))
 
 
 def provenance(name: str, results: Results, trials: Trials) -> dict[str, object]:

@@ -12,7 +12,7 @@ from gazefit.errors import suggest
 from gazefit.model.catalogue import Model, resolve_model
 from gazefit.model.entries import ModelEntry
 from gazefit.model.settings import SharedSettings
-from gazefit.regression.config import Regression
+from gazefit.regression.config import BanditRegression
 from gazefit.study.check_config import Checks
 from gazefit.study.design import Design, SimulatedData
 
@@ -56,8 +56,10 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
     """Further sets of models to rank among themselves. All models of one family always are."""
     blocks: int = Field(4, ge=2, le=50)
     """Each game is cut into this many blocks for `regressions` and the learning curves."""
-    regressions: dict[Name, Regression | None] = {}
-    """Mixed-effects regressions on block means, by name. `null` drops an inherited one."""
+    regressions: dict[Name, BanditRegression | None] = {}
+    """Mixed-effects regressions on block means or by trial. `null` drops an inherited one."""
+    belief_columns: list[str] = Field([], max_length=100)
+    """Columns of the data to copy into `beliefs.csv`, such as onsets. A change refits nothing."""
     published: Published = Published()
     """A paper's results, for `claims.csv`."""
     checks: Checks = Checks()
@@ -98,6 +100,9 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
     def _wanted(self) -> dict[str, Model]:
         """The listed models, the sources of their beliefs, and their twins without effects."""
         wanted = {name: resolve_model(name, self.define) for name in self.models}
+        for name, regression in self.formulas.items():
+            if regression.beliefs:
+                wanted[regression.beliefs] = self._source_of(name, regression.beliefs)
         waiting = list(wanted.values())
         for model in waiting:
             if model.beliefs:
@@ -114,6 +119,23 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
             for twin in model.twins().values():
                 wanted.setdefault(twin.name, twin)
         return wanted
+
+    def _source_of(self, regression: str, beliefs: str) -> Model:
+        try:
+            source = resolve_model(beliefs, self.define)
+        except ValueError as error:
+            raise ValueError(f"regression '{regression}', `beliefs`: {error}") from None
+        if source.equations is None:
+            raise ValueError(
+                f"regression '{regression}': {beliefs} has no beliefs. Under `beliefs`, name a "
+                "model of choices from the catalogue, or one written as equations"
+            )
+        return source
+
+    def reason_without_beliefs(self, regression: BanditRegression) -> str | None:
+        """Why the model that it takes beliefs from is not fitted, if so."""
+        need = self.skipped.get(regression.beliefs or "")
+        return need and f"{regression.beliefs} needs {need}, which the data lack"
 
     @cached_property
     def skipped(self) -> dict[str, str]:
@@ -150,7 +172,7 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
         return [*filter(None, single), *(columns.rewards or [])]
 
     @property
-    def formulas(self) -> dict[str, Regression]:
+    def formulas(self) -> dict[str, BanditRegression]:
         return {name: entry for name, entry in self.regressions.items() if entry}
 
     def slice(self, section: type[Section]) -> dict[str, Any]:

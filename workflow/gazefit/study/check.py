@@ -21,6 +21,7 @@ from gazefit.model.own_program import check_own, without_evidence
 from gazefit.model.settings import ModelSettings
 from gazefit.model.trial_run import try_equations
 from gazefit.study.bandit import BanditStudy
+from gazefit.study.regressions import check_regressions
 from gazefit.study.requests import describe_requests
 
 
@@ -43,6 +44,7 @@ def check(study: BanditStudy) -> str:
             lines += [f"- {remark}" for remark in _check_model(model, trials, study)]
         except GazefitError as error:
             raise GazefitError(f"Model '{model.name}': {error}") from None
+    lines += check_regressions(study, trials)
     return "\n".join([*dict.fromkeys(lines), *describe_requests(study)])
 
 
