@@ -1,5 +1,5 @@
 from gazefit.bundle import CONFIG
-from gazefit.pipeline.plan import COMMAND, Plan, scaled
+from gazefit.pipeline.plan import COMMAND, Plan, any_of, scaled
 
 # `gazefit run` passes its own studies; a plain `snakemake` takes them from the config file.
 if "studies" not in config:
@@ -11,6 +11,11 @@ plan = Plan(config, workflow)
 STUDY = plan.layout
 
 
+# Rules of two tasks that write the same file narrow this to their own task's studies.
+wildcard_constraints:
+    study=any_of(plan.studies),
+
+
 rule all:
     input:
         plan.reports("studies"),
@@ -18,7 +23,7 @@ rule all:
 
 
 include: "workflow/rules/targets.smk"
-include: "workflow/rules/download.smk"
+include: "workflow/rules/preparation.smk"
 include: "workflow/rules/bandit_fits.smk"
 include: "workflow/rules/bandit_checks.smk"
 include: "workflow/rules/bandit_results.smk"

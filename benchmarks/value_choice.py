@@ -10,10 +10,9 @@ import time
 import numpy as np
 from numba import njit
 
-from gazefit.papers.fromer2022.estimating import problem_for
-from gazefit.papers.fromer2022.fitting import fit
-from gazefit.papers.fromer2022.preparing import prepare
-from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.moment_matching import fit, problem_for
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
+from gazefit.papers.fromer2022.study_trials import study_trials
 from gazefit.tasks import load_study
 
 THREADS = 2
@@ -76,7 +75,7 @@ def load(name, threads):
     study = load_study(name).config
     if not study.data.download.file.exists():
         study = load_study(f"{name}_simulated").config
-    return study, Setting(prepare(study.trial_settings())[0], study.setting([]), threads)
+    return study, SimulationSetup(study_trials(study.trial_settings()), study.setup([]), threads)
 
 
 def best_rate(run):
@@ -90,8 +89,8 @@ def best_rate(run):
 
 
 def compare_simulators():
-    study, setting = load("fromer2022_study2", threads=1)
-    problem = problem_for(setting, "Bayesian", study.variants["Bayesian"], {})
+    study, setup = load("fromer2022_study2", threads=1)
+    problem = problem_for(setup, "Bayesian", study.variants["Bayesian"], {})
     simulator, parameters = problem.simulator, problem.given | AUTHORS_ESTIMATES
     design, random = simulator.design, np.random.default_rng(1)
     rates, _ = simulator.precisions(parameters)
@@ -108,10 +107,10 @@ def time_authors_fits():
     print(f"The authors' six fits on {THREADS} threads, intervals included")
     started, started_cpu = time.perf_counter(), time.process_time()
     for name, models in AUTHORS_FITS.items():
-        study, setting = load(name, THREADS)
+        study, setup = load(name, THREADS)
         data = "simulated" if study.data.is_simulated else "real"
         for model in models:
-            found = fit(problem_for(setting, model, study.variants[model], {}))
+            found = fit(problem_for(setup, model, study.variants[model], {}))
             verdict = "NOT CONVERGED" if found.problems else "converged"
             print(f"  {name} ({data} data)  {model:18} loss {found.loss:.1e}  {verdict}")
     seconds, cpu = time.perf_counter() - started, time.process_time() - started_cpu

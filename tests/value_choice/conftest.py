@@ -2,8 +2,8 @@ import pytest
 
 from gazefit.config.load import find_study, merged, study_content
 from gazefit.papers.fromer2022.config import ValueChoiceStudy
-from gazefit.papers.fromer2022.preparing import prepare
-from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
+from gazefit.papers.fromer2022.study_trials import study_trials
 
 
 @pytest.fixture(scope="session")
@@ -17,16 +17,16 @@ def study_of():
 
 
 @pytest.fixture(scope="session")
-def setting_of():
-    def setting(study):
-        return Setting(prepare(study.trial_settings())[0], study.setting(study.formulas))
+def setup_of():
+    def setup(study):
+        return SimulationSetup(study_trials(study.trial_settings()), study.setup(study.formulas))
 
-    return setting
+    return setup
 
 
 @pytest.fixture(scope="session")
-def twin(study_of, setting_of):
-    return setting_of(study_of())
+def twin(study_of, setup_of):
+    return setup_of(study_of())
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ def test_redefining_a_model_reaches_those_that_extend_it(study_of):
 def test_a_fit_depends_only_on_the_regressions_that_it_matches(study_of):
     study, fewer = study_of(), study_of(regressions={"choice_bias": None})
     assert "choice_bias" not in fewer.formulas
-    assert study.setting(["choice"]) == fewer.setting(["choice"])
+    assert study.setup(["choice"]) == fewer.setup(["choice"])
 
 
 def mine(**variant):

@@ -7,15 +7,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from gazefit.papers.fromer2022.behaviour import Behaviour, Trials
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.comparison import Comparison
 from gazefit.papers.fromer2022.curves import curves
-from gazefit.papers.fromer2022.estimating import problem_for
-from gazefit.papers.fromer2022.fitting import assess, fit
 from gazefit.papers.fromer2022.intervals import confidence_interval, standard_error
-from gazefit.papers.fromer2022.replica import draw_design
+from gazefit.papers.fromer2022.moment_matching import assess, fit, problem_for
+from gazefit.papers.fromer2022.replica import as_trials, draw_design
 from gazefit.papers.fromer2022.search import refine
-from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
 from gazefit.papers.fromer2022.simulator import Simulator
 from gazefit.papers.fromer2022.statistics import draw_resamples
 from gazefit.papers.fromer2022.variants import SCALES, Variant
@@ -48,21 +47,21 @@ def population(study_of, twin):
         parts.append(vars(simulator(parameters, 1)).values())
     behaviour = Behaviour(*map(np.concatenate, zip(*parts, strict=True)))
     statistics = replace(twin.statistics, design=design)
-    return Trials(design, behaviour), pd.Series(statistics.measure(behaviour), statistics.names)
+    return as_trials(design, behaviour), pd.Series(statistics.measure(behaviour), statistics.names)
 
 
 def coverage(population, spec, participants, studies):
     """Of `statistics.csv` and of `curves.csv`."""
     (everyone, truth), random = population, np.random.default_rng(participants)
-    hits = []
+    design, behaviour, hits = Design.of(everyone), Behaviour.of(everyone), []
     for seed in range(studies):
         rows = np.concatenate([*map(trials_of, random.choice(PEOPLE, participants, replace=False))])
-        trials = Trials(rows_of(everyone.design, rows), rows_of(everyone.behaviour, rows))
-        setting = Setting(trials, spec | {"seed": seed})
-        comparison = Comparison(setting, {}, {})
+        trials = as_trials(rows_of(design, rows), rows_of(behaviour, rows))
+        setup = SimulationSetup(trials, spec | {"seed": seed})
+        comparison = Comparison(setup, {}, {})
         table = comparison.statistics().set_index("statistic")
         bands = comparison.curves()
-        true_curves = pd.concat(curves("truth", setting, truth), ignore_index=True)["mean"]
+        true_curves = pd.concat(curves("truth", setup, truth), ignore_index=True)["mean"]
         hits.append(
             [
                 truth.between(table["hdi_low"], table["hdi_high"]).mean(),
@@ -89,21 +88,21 @@ def test_statistics_and_curves_cover_the_population(population, twin, participan
     assert covered == pytest.approx(0.95, abs=0.03)
 
 
-def fitted_near_truth(study, setting, model):
+def fitted_near_truth(study, setup, model):
     """The search starts at the generating values, which saves most of the time."""
-    problem = problem_for(setting, model, study.variants[model], {})
+    problem = problem_for(setup, model, study.variants[model], {})
     truth = {name: study.data.simulate.parameters[name] for name in problem.space.free}
     start = [x / SCALES[k].unit if SCALES[k].unit else np.log(x) for k, x in truth.items()]
     residuals = problem.residuals(problem.repeats)
     return assess(problem, *refine(residuals, np.array(start), problem.space.bounds)), truth
 
 
-def test_a_parameters_interval_is_students_on_its_own_scale(study_of, setting_of, authors):
+def test_a_parameters_interval_is_students_on_its_own_scale(study_of, setup_of, authors):
     data = {"simulate": {"participants": 4, "parameters": authors}}
     study = study_of(data=data, models=["Bayesian"], repeats=10, resamples=200)
-    setting = setting_of(study)
-    found, _ = fitted_near_truth(study, setting, "Bayesian")
-    table = Comparison(setting, study.variants, {"Bayesian": found}).parameters()
+    setup = setup_of(study)
+    found, _ = fitted_near_truth(study, setup, "Bayesian")
+    table = Comparison(setup, study.variants, {"Bayesian": found}).parameters()
     assert len(table) == 2
     for row in table.itertuples():
         error = np.log(found.resampled[row.parameter]).std() * np.sqrt(4 / 3)
@@ -112,7 +111,7 @@ def test_a_parameters_interval_is_students_on_its_own_scale(study_of, setting_of
         assert row.sd == pytest.approx(row.mean * error, rel=0.1)
 
 
-def test_an_estimate_held_at_a_bound_keeps_an_interval(study_of, setting_of):
+def test_an_estimate_held_at_a_bound_keeps_an_interval(study_of, setup_of):
     parameters = {
         "confidence_slope": {"fixed": 0.0045},
         "attention": {"fixed": 0.85},
@@ -121,7 +120,7 @@ def test_an_estimate_held_at_a_bound_keeps_an_interval(study_of, setting_of):
     }
     define = {"Held": {"parameters": parameters}}
     study = study_of(models=["Held"], define=define, repeats=1, resamples=100)
-    found = fit(problem_for(setting_of(study), "Held", study.variants["Held"], {}))
+    found = fit(problem_for(setup_of(study), "Held", study.variants["Held"], {}))
     assert found.resampled["sample_cost"] == pytest.approx([0.02] * 100)
     low, high = found.intervals["sample_cost"]
     assert high == pytest.approx(0.02)
@@ -130,12 +129,12 @@ def test_an_estimate_held_at_a_bound_keeps_an_interval(study_of, setting_of):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("participants", [4, 8, 15])
-def test_parameters_are_covered_in_small_studies(participants, study_of, setting_of):
+def test_parameters_are_covered_in_small_studies(participants, study_of, setup_of):
     data = {"simulate": {"participants": participants, "trials": TRIALS}}
     hits, converged = [], []
     for seed in range(200, 220):
         study = study_of(data=data, seed=seed, repeats=120 // participants, resamples=100)
-        found, truth = fitted_near_truth(study, setting_of(study), "Extended")
+        found, truth = fitted_near_truth(study, setup_of(study), "Extended")
         hits.append([low <= truth[name] <= high for name, (low, high) in found.intervals.items()])
         converged.append(not found.problems)
     print(f"{participants} participants: covered in {np.mean(hits):.3f} of all fits, and in")

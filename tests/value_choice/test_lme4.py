@@ -26,10 +26,10 @@ LME4 = pd.read_csv(Path(__file__).with_name("fromer_regressions.csv"))
     ],
 )
 def test_coefficients_agree_with_lme4_and_the_paper(
-    name, regression, draws, public_data, study_of, setting_of, tmp_path
+    name, regression, draws, public_data, study_of, setup_of, tmp_path
 ):
     study = study_of(name)
-    formula, frame = study.formulas[regression], setting_of(study).frame
+    formula, frame = study.formulas[regression], setup_of(study).frame
     settings = Inference(engine="stanli", sampling=Sampling(draws=draws))
     tree = fit_regression(regression, formula, frame, settings, Layout(tmp_path), simulated=False)
     ours = coefficient_table([tree]).set_index("term")

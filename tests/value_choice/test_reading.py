@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 from gazefit.errors import GazefitError
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.check import check
 from gazefit.papers.fromer2022.config import ValueChoiceStudy
-from gazefit.papers.fromer2022.preparing import prepare
 from gazefit.papers.fromer2022.presentation import timing_warnings
+from gazefit.papers.fromer2022.study_trials import study_trials
 
 COLUMNS = {
     "participant": "id",
@@ -48,14 +49,14 @@ def read(tmp_path):
         data = {"path": str(tmp_path / "mine.csv"), "columns": COLUMNS} | CODES | changes
         keys = {"data": data, "exclude": {"participants": exclude}, **dict(settings)}
         study = ValueChoiceStudy(task="value_choice", **keys)
-        return prepare(study.trial_settings())
+        return study_trials(study.trial_settings())
 
     return trials
 
 
 def test_scales_and_codes_become_the_papers(read, table):
-    trials, _ = read(table)
-    design, behaviour = trials.design, trials.behaviour
+    trials = read(table)
+    design, behaviour = Design.of(trials), Behaviour.of(trials)
     assert list(design.participant[:3]) == ["000", "000", "001"]
     np.testing.assert_allclose(design.value[:2], [[10, 5], [2.5, 5]])
     np.testing.assert_allclose(design.confidence[0], [5, 2])
@@ -68,16 +69,47 @@ def test_scales_and_codes_become_the_papers(read, table):
 def test_exclusions_are_counted(read, table):
     table.loc[1, ["picked", "rt"]] = ["timeout", None]
     table.loc[2, "picked"] = None
-    trials, source = read(table, exclude=["004"])
-    assert len(trials.design) == 6
-    assert "Excluded 1 participant by name (2 trials): 004." in source["notes"]
-    assert "Excluded 2 trials without a response." in source["notes"]
+    trials = read(table, exclude=["004"])
+    assert len(trials) == 6
+    assert "Excluded 1 participant by name (2 trials): 004." in trials.notes
+    assert "Excluded 2 trials without a response." in trials.notes
+
+
+def test_the_trials_answer_as_a_bandits_do(read, table):
+    table.loc[0, "picked"] = None
+    trials = read(table)
+    assert list(trials.ids["participant"].iloc[trials.game_start]) == [f"00{n}" for n in "12340"]
+    assert trials.place(8) == "trial 2 of game 1 of participant 000"
+    assert trials.chosen[:2].tolist() == [[True, False], [False, True]]
+    assert trials.scored.all() and trials.available.all() and not trials.observed.any()
+    assert list(trials.covariates["like_a"][:2]) == [50, -25]
+
+
+def test_a_copied_file_is_left_out_and_a_participant_may_span_files(read, table, tmp_path):
+    table["rt"] += np.arange(len(table))
+    table[table["id"] == "001"].assign(id="009").to_csv(tmp_path / "copy.csv", index=False)
+    table.tail(1).assign(rt=900).to_csv(tmp_path / "more.csv", index=False)
+    trials = read(table, path=str(tmp_path / "*.csv"))
+    assert list(np.bincount(trials.game)) == [2, 2, 2, 2, 3]
+    assert any("'009', whose rows are a copy of those of '001'" in note for note in trials.notes)
+
+
+def test_ids_that_differ_only_in_case_are_refused(read, table):
+    table.loc[[0, 5], "id"] = ["p1", "P1"]
+    with pytest.raises(GazefitError, match="differ only in letter case"):
+        read(table)
+
+
+def test_a_table_without_any_choice_is_refused(read, table):
+    with pytest.raises(GazefitError, match="no choice in its column 'picked'"):
+        read(table.assign(picked="timeout"))
 
 
 def test_confidence_and_order_are_optional(read, table):
-    trials, _ = read(table, columns=COLUMNS | {"confidence": None, "order": None})
-    assert (trials.design.confidence == 4.178).all()
-    assert (trials.design.long_first == 0.5).all()
+    trials = read(table, columns=COLUMNS | {"confidence": None, "order": None})
+    assert trials.confidence is None and trials.long_first is None
+    assert (Design.of(trials).confidence == 4.178).all()
+    assert (Design.of(trials).long_first == 0.5).all()
 
 
 @pytest.mark.parametrize(
@@ -115,7 +147,7 @@ def test_a_wrong_setting_is_refused(read, table, changes, message):
 
 
 def test_swapped_choice_codes_are_pointed_out(read, table):
-    assert any("below chance" in note for note in read(table, choices=["B", "A"])[1]["notes"])
+    assert any("below chance" in note for note in read(table, choices=["B", "A"]).notes)
 
 
 def test_times_past_the_limit_are_refused_unless_no_model_has_that_limit(read, table):
@@ -124,19 +156,19 @@ def test_times_past_the_limit_are_refused_unless_no_model_has_that_limit(read, t
     with pytest.raises(GazefitError, match=message):
         read(table)
     for settings in ({"models": []}, {"timing": {"limit": 25}}):
-        assert read(table, settings=settings)[0].behaviour.response_time.max() == 23.6
+        assert read(table, settings=settings).response_time.max() == 23.6
 
 
 def test_a_stray_late_trial_is_kept_and_noted(read, table):
     table.loc[[1, 2, 3], "rt"] = [5100, 5190, 37600]
-    trials, source = read(table)
-    assert len(trials.design) == len(table)
-    assert any(note.startswith("1 trial (10%) lasted well past") for note in source["notes"])
+    trials = read(table)
+    assert len(trials) == len(table)
+    assert any(note.startswith("1 trial (10%) lasted well past") for note in trials.notes)
 
 
 def test_ratings_on_a_shorter_scale_than_stated_are_pointed_out(read, table):
     def noted(**changes):
-        return any("data.value_scale" in note for note in read(table, **changes)[1]["notes"])
+        return any("data.value_scale" in note for note in read(table, **changes).notes)
 
     assert noted(value_scale=[-100, 100])
     assert not noted()
@@ -145,11 +177,11 @@ def test_ratings_on_a_shorter_scale_than_stated_are_pointed_out(read, table):
 @pytest.mark.parametrize(("number", "excluded"), [(1, [1019]), (2, [])])
 def test_the_authors_trials_are_all_read(number, excluded, public_data, study_of):
     study = study_of(f"fromer2022_study{number}")
-    trials, source = prepare(study.trial_settings())
+    trials = study_trials(study.trial_settings())
     rows = pd.read_csv(public_data / "fromer2022" / f"study{number}.csv")
     times = rows.loc[~rows["subject"].isin(excluded), "rt"]
-    np.testing.assert_allclose(np.sort(trials.behaviour.response_time[:, 0]), np.sort(times))
-    assert len(source["notes"]) == 3 + len(excluded)
+    np.testing.assert_allclose(np.sort(trials.response_time), np.sort(times))
+    assert len(trials.notes) == 3 + len(excluded)
     assert not timing_warnings(study, trials)
 
 
@@ -174,7 +206,7 @@ def test_real_free_viewing_is_refused_and_a_longer_limit_does_not_hide_it(public
 
 def test_presentations_unlike_the_stated_timing_are_pointed_out(study_of):
     slower = study_of(timing={"long": {"mean": 1.0, "sd": 0.1}})
-    trials, _ = prepare(slower.trial_settings())
+    trials = study_trials(slower.trial_settings())
     assert not timing_warnings(slower, trials)
     assert not timing_warnings(study_of(models=[]), trials)
     assert "`timing.long`" in timing_warnings(study_of(), trials)[0]

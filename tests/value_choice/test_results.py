@@ -6,14 +6,14 @@ import pandas as pd
 import pytest
 
 from gazefit.files import write_json
+from gazefit.jobs.fromer2022 import plan
+from gazefit.jobs.fromer2022.match_moments import estimate, load_fit
+from gazefit.jobs.fromer2022.prepare import prepare
+from gazefit.jobs.fromer2022.regress import regress
+from gazefit.jobs.fromer2022.report import write_all
+from gazefit.jobs.paths import estimates_file
 from gazefit.layout import Layout
-from gazefit.papers.fromer2022 import plan
 from gazefit.papers.fromer2022.check import check
-from gazefit.papers.fromer2022.estimating import estimate, load_fit
-from gazefit.papers.fromer2022.paths import estimates_file
-from gazefit.papers.fromer2022.preparing import write_trials
-from gazefit.papers.fromer2022.regressing import regress
-from gazefit.papers.fromer2022.results import write_all
 from gazefit.tasks import StudyFile
 
 SMALL = {
@@ -28,7 +28,7 @@ NO_REGRESSIONS = dict.fromkeys(["choice", "log_rt", "choice_bias", "log_rt_bias"
 def run(study, folder, spoil=None):
     """The planned jobs in turn. The fit of the model `spoil` is marked as failed."""
     layout, file = Layout(folder), StudyFile(folder / "study.yaml", "value_choice", study)
-    write_trials(layout, plan.prepare(file, layout).spec, 1)
+    prepare(layout, plan.prepare(file, layout).spec, 1)
     for name in study.formulas:
         regress(layout, plan.regress(file, layout, name).spec, 1)
     for name in study.variants:

@@ -17,20 +17,20 @@ DURATION_BY_VALUE = "choice: relative_duration:overall_value"
 CONFIDENCE_BY_VALUE = "choice: relative_confidence:overall_value"
 
 
-def measure(setting, model, parameters, repeats=30):
+def measure(setup, model, parameters, repeats=30):
     variant = resolve(model, {})
     fixed = {name: p.fixed for name, p in variant.parameters.items() if p.fixed is not None}
-    behaviour = setting.simulator(model, variant)(parameters | fixed, repeats)
-    return pd.Series(setting.statistics.measure(behaviour), setting.statistics.names)
+    behaviour = setup.simulator(model, variant)(parameters | fixed, repeats)
+    return pd.Series(setup.statistics.measure(behaviour), setup.statistics.names)
 
 
 @pytest.mark.parametrize("row", REFERENCE.to_dict("records"), ids=lambda row: row["model"])
-def test_matches_the_authors_simulator(row, public_data, study_of, setting_of):
+def test_matches_the_authors_simulator(row, public_data, study_of, setup_of):
     nothing = {"participants": [], "second_item_unseen": False}
-    setting = setting_of(study_of(row["study"], exclude=nothing))
+    setup = setup_of(study_of(row["study"], exclude=nothing))
     parameters = {name: row[name] for name in ("confidence_slope", "sample_cost")}
     # At 30 repeats the interaction has a Monte Carlo error of 0.07, theirs included.
-    ours = measure(setting, row["model"], parameters, repeats=120)
+    ours = measure(setup, row["model"], parameters, repeats=120)
     assert ours["accuracy"] == pytest.approx(row["accuracy"], abs=0.01)
     for quartile in ("rt_q25", "rt_median", "rt_q75"):
         assert ours[quartile] == pytest.approx(row[quartile], rel=0.06)
@@ -82,8 +82,8 @@ def test_results_depend_on_the_seed_and_not_on_threads_or_repeats(twin, authors)
     assert np.mean(other.response_time == one.response_time) < 0.02
 
 
-def test_a_longer_look_ahead_slows_choices(study_of, setting_of, authors, bayesian):
-    patient = measure(setting_of(study_of(timing={"look_ahead": 5})), "Bayesian", authors)
+def test_a_longer_look_ahead_slows_choices(study_of, setup_of, authors, bayesian):
+    patient = measure(setup_of(study_of(timing={"look_ahead": 5})), "Bayesian", authors)
     assert patient["rt_median"] > 1.2 * bayesian["rt_median"]
 
 

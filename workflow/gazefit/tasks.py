@@ -1,6 +1,7 @@
 """The kinds of study, and loading a study of any kind."""
 
 import pkgutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,11 @@ class StudyFile:
 
 def schema_of(task: str) -> type[Study]:
     return pkgutil.resolve_name(TASKS[task].schema)
+
+
+def by_task(**jobs: Callable[..., Any]) -> Callable[..., Any]:
+    """For a rule that tasks share: describes a study's job as its own task does."""
+    return lambda study, layout, **wildcards: jobs[study.task](study, layout, **wildcards)
 
 
 def load_study(study: str | Path) -> StudyFile:

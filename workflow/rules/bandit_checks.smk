@@ -12,8 +12,6 @@ rule check_model:
         check_paths.model_file(STUDY, "{model}"),
     log:
         STUDY.log("check-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(1500, 8),
         runtime=scaled(15, 0.2),
@@ -31,8 +29,6 @@ rule refit_simulations:
         check_paths.refits_file(STUDY, "{experiment}", "{generating}", "{model}", "{batch}"),
     log:
         STUDY.log("refits/{experiment}-{generating}-{model}-{batch}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(2000, 80),
         runtime=scaled(240, 40),
@@ -50,8 +46,6 @@ rule widen_priors:
         check_paths.widened_file(STUDY, "{width}", "{model}"),
     log:
         STUDY.log("priors-{width}-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(1500, 80),
         runtime=scaled(60, 10),
@@ -69,8 +63,6 @@ rule predict_later_trials:
         check_paths.later_file(STUDY, "{model}"),
     log:
         STUDY.log("later-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(1500, 80),
         runtime=scaled(60, 10),
@@ -89,7 +81,6 @@ rule assess_check:
     log:
         STUDY.log("assess-{check}"),
     wildcard_constraints:
-        study=plan.of_task("bandit"),
         check=any_of([EVERY_RUN, *ON_REQUEST]),
     resources:
         mem_mb=scaled(800, 4),
@@ -109,7 +100,6 @@ rule report_check:
     log:
         STUDY.log("report-{check}"),
     wildcard_constraints:
-        study=plan.of_task("bandit"),
         check=any_of(ON_REQUEST),
     resources:
         mem_mb=scaled(1000, 4),

@@ -1,44 +1,5 @@
 from gazefit.jobs import paths as bandit_paths
 from gazefit.jobs import plan as bandit
-from gazefit.pipeline.job import built_marker
-
-
-rule prepare_trials:
-    """Read and validate the trials, after simulating them if the study says so."""
-    input:
-        plan.inputs(bandit.prepare),
-    output:
-        bandit_paths.trials_file(STUDY),
-    log:
-        STUDY.log("prepare"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
-    resources:
-        mem_mb=scaled(2000),
-        runtime=scaled(15),
-    params:
-        call=plan.call(bandit.prepare),
-    shell:
-        COMMAND
-
-
-rule compile_program:
-    """Compile one Stan program into the per-user cache."""
-    input:
-        plan.inputs(bandit.build),
-    output:
-        built_marker(STUDY, "{program}"),
-    log:
-        STUDY.log("compile-{program}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
-    resources:
-        mem_mb=scaled(3500),
-        runtime=scaled(15),
-    params:
-        call=plan.call(bandit.build),
-    shell:
-        COMMAND
 
 
 rule fit_model:
@@ -69,8 +30,6 @@ rule infer_beliefs:
         bandit_paths.beliefs_file(STUDY, "{model}"),
     log:
         STUDY.log("beliefs-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(800, 4),
         runtime=scaled(10, 0.1),
@@ -88,8 +47,6 @@ rule fit_regressions:
         bandit_paths.regressions_file(STUDY),
     log:
         STUDY.log("regressions"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(1000, 20),
         runtime=scaled(20, 2),

@@ -10,8 +10,6 @@ rule summarise_model:
         bandit_paths.summary_file(STUDY, "{model}"),
     log:
         STUDY.log("summarise-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(800, 4),
         runtime=scaled(10, 0.1),
@@ -47,8 +45,6 @@ rule draw_figures:
         bandit_paths.figures_file(STUDY),
     log:
         STUDY.log("figures"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
     resources:
         mem_mb=scaled(1000, 10),
         runtime=scaled(15),

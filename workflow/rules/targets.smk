@@ -1,19 +1,16 @@
 from gazefit.output.index import write_index
 
 
-localrules:
-    public,
-    large,
-
-
 rule public:
     input:
         plan.reports("public"),
+    localrule: True
 
 
 rule large:
     input:
         plan.reports("large"),
+    localrule: True
 
 
 onstart:

@@ -1,44 +1,5 @@
-from gazefit.pipeline.job import built_marker
-from gazefit.papers.fromer2022 import paths as value_paths
-from gazefit.papers.fromer2022 import plan as value_choice
-
-
-rule prepare_value_choices:
-    """Read and validate the trials, or simulate them if the study says so."""
-    input:
-        plan.inputs(value_choice.prepare),
-    output:
-        value_paths.trials_file(STUDY),
-        value_paths.source_file(STUDY),
-    log:
-        STUDY.log("prepare"),
-    wildcard_constraints:
-        study=plan.of_task("value_choice"),
-    resources:
-        mem_mb=scaled(2000),
-        runtime=scaled(15),
-    params:
-        call=plan.call(value_choice.prepare),
-    shell:
-        COMMAND
-
-
-rule compile_value_regression:
-    input:
-        plan.inputs(value_choice.build),
-    output:
-        built_marker(STUDY, "regression"),
-    log:
-        STUDY.log("compile-regression"),
-    wildcard_constraints:
-        study=plan.of_task("value_choice"),
-    resources:
-        mem_mb=scaled(3500),
-        runtime=scaled(15),
-    params:
-        call=plan.call(value_choice.build),
-    shell:
-        COMMAND
+from gazefit.jobs.fromer2022 import plan as value_choice
+from gazefit.jobs.paths import estimates_file
 
 
 rule fit_value_regression:
@@ -66,11 +27,9 @@ rule fit_by_simulation:
     input:
         plan.inputs(value_choice.estimate),
     output:
-        value_paths.estimates_file(STUDY, "{model}"),
+        estimates_file(STUDY, "{model}"),
     log:
         STUDY.log("fit-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("value_choice"),
     threads: plan.threads(value_choice.estimate)
     resources:
         mem_mb=scaled(2000),

@@ -6,21 +6,31 @@ from numpy.typing import NDArray
 
 from gazefit.data.config import Exclusions
 from gazefit.errors import GazefitError, suggest
+from gazefit.reading.columns import Table
+from gazefit.reading.copies import without_copies
 from gazefit.wording import counted, listing
 
 
-def keep_unnamed(participant: pd.Series, rules: Exclusions) -> tuple[NDArray[np.bool_], list[str]]:
-    """Which trials remain without the named participants, and notes."""
-    known = participant.unique()
-    for name in rules.participants:
+def without_named_or_copied(
+    table: Table, column: str, names: list[str]
+) -> tuple[Table, list[str], list[str]]:
+    """The other participants' rows, who was left out, and notes.
+
+    Named participants go first, so that faults in their rows stop nothing.
+    """
+    who = table.labels(column)
+    known = who.unique()
+    for name in names:
         if name not in known:
             raise GazefitError(
-                f"`exclude.participants` names '{name}', who is not in the data. "
-                f"{suggest(name, known[:200])}"
+                f"`exclude.participants` names '{name}', who is not in {table.name}. "
+                f"{suggest(name, known[:200])} To exclude nobody, set it to []."
             )
-    dropped = participant.isin(rules.participants).to_numpy()
-    notes = [_account(participant[dropped], "participant", "by name")] if dropped.any() else []
-    return _remaining(~dropped, notes)
+    named = who.isin(names).to_numpy()
+    notes = [_account(who[named], "participant", "by name")] if names else []
+    table = table.take(_remaining(~named, notes)[0])
+    keep, copy_notes = without_copies(table, column)
+    return table.take(keep), [*names, *who[~named][~keep].unique()], notes + copy_notes
 
 
 def keep_by_quality(

@@ -12,7 +12,7 @@ from gazefit.wording import counted
 
 def sort_trials(table: Table, columns: Columns) -> tuple[Table, pd.DataFrame, list[str]]:
     """The table sorted by participant, game and trial; those three labels; and notes."""
-    participant = _identifiers(table, columns.participant)
+    participant = identifiers(table, columns.participant)
     game = game_labels(table, columns.game)
     keys = pd.DataFrame({"participant": _natural_rank(participant), "game": _natural_rank(game)})
     if columns.trial:
@@ -31,14 +31,20 @@ def sort_trials(table: Table, columns: Columns) -> tuple[Table, pd.DataFrame, li
     return table.take(order), ids.take(order).reset_index(drop=True), notes
 
 
+def single_games(participant: pd.Series) -> pd.DataFrame:
+    """The IDs of trials that come in the order of their rows, in one game for each participant."""
+    trial = participant.groupby(participant).cumcount() + 1
+    return pd.DataFrame({"participant": participant, "game": "1", "trial": trial.astype("str")})
+
+
 def game_labels(table: Table, columns: str | list[str] | None) -> pd.Series:
     if not columns:
         return pd.Series("1", table.cells.index)
-    first, *others = (_identifiers(table, c) for c in np.atleast_1d(columns).tolist())
+    first, *others = (identifiers(table, c) for c in np.atleast_1d(columns).tolist())
     return first.str.cat(others, sep=" / ") if others else first
 
 
-def _identifiers(table: Table, column: str) -> pd.Series:
+def identifiers(table: Table, column: str) -> pd.Series:
     labels = table.labels(column)
     distinct = labels.drop_duplicates()
     alike = distinct.str.lower().duplicated(keep=False)

@@ -1,4 +1,4 @@
-"""From a study's settings to its validated trials."""
+"""From a bandit study's settings to its validated trials."""
 
 import numpy as np
 import pandas as pd
@@ -7,20 +7,15 @@ from numpy.typing import NDArray
 from gazefit.data.choices import read_available, read_choice
 from gazefit.data.config import TrialSettings
 from gazefit.data.dwell import add_fixations
-from gazefit.data.exclusion import keep_by_quality, keep_unnamed
+from gazefit.data.exclusion import keep_by_quality, without_named_or_copied
 from gazefit.data.gaze import read_gaze_columns
 from gazefit.data.order import sort_trials
 from gazefit.data.reward_settings import with_reward_settings
-from gazefit.data.rewards import (
-    by_trial_and_option,
-    chosen_rank,
-    read_rewards,
-)
+from gazefit.data.rewards import by_trial_and_option, chosen_rank, read_rewards
 from gazefit.data.sides import by_option
 from gazefit.data.trials import MISSED, Trials
 from gazefit.errors import GazefitError
 from gazefit.reading.columns import Table, doubtful_columns
-from gazefit.reading.copies import without_copies
 from gazefit.reading.table import read_table
 from gazefit.wording import listing
 
@@ -36,12 +31,10 @@ def read_trials(settings: TrialSettings) -> Trials:
             f"{table.name} has {len(table):,} trials of {len(settings.options)} options, and "
             f"gazefit takes up to {MAX_TRIAL_OPTIONS:,} trials × options."
         )
-    # Named participants go first, so that faults in their rows stop nothing.
-    keep, name_notes = keep_unnamed(table.labels(data.columns.participant), settings.exclude)
-    table = table.take(keep)
-    keep, copy_notes = without_copies(table, data.columns.participant)
-    copies = table.labels(data.columns.participant)[~keep].unique()
-    table, ids, order_notes = sort_trials(table.take(keep), data.columns)
+    table, left_out, exclusion_notes = without_named_or_copied(
+        table, data.columns.participant, settings.exclude.participants
+    )
+    table, ids, order_notes = sort_trials(table, data.columns)
     if data.sides:
         table, settings = by_option(table, settings)
         data = settings.data
@@ -54,9 +47,8 @@ def read_trials(settings: TrialSettings) -> Trials:
     )
     gaze = read_gaze_columns(table, data)
     if data.fixations:
-        rules = {"participants": [*settings.exclude.participants, *copies]}
-        left_out = {"exclude": settings.exclude.model_copy(update=rules)}
-        add_fixations(gaze, table, ids, choice, settings.model_copy(update=left_out))
+        rules = settings.exclude.model_copy(update={"participants": left_out})
+        add_fixations(gaze, table, ids, choice, settings.model_copy(update={"exclude": rules}))
     shares = gaze.shares()
     looked = np.zeros(len(table), dtype=bool) if shares is None else shares.any(axis=1)
     if (choice == MISSED).all():
@@ -71,7 +63,7 @@ def read_trials(settings: TrialSettings) -> Trials:
         )
     rewards, reward_notes = read_rewards(table, settings, choice)
     measures = {name: values[keep] for name, values in gaze.measures.items()}
-    notes = [*table.notes, *name_notes, *copy_notes, *quality_notes, *order_notes]
+    notes = [*table.notes, *exclusion_notes, *quality_notes, *order_notes]
     notes += [*gaze.notes, *reward_notes]
     if unchosen := [o for position, o in enumerate(settings.options) if position not in choice]:
         notes.append(f"Nobody chose option {listing(unchosen)}.")
@@ -86,9 +78,7 @@ def read_trials(settings: TrialSettings) -> Trials:
         rewards=rewards,
         complete_feedback=data.feedback == "all",
         available=read_available(table, settings, choice),
-        reward_variance=np.empty(0),  # these three follow from the rest
-        initial_value=np.nan,
-        reward_scale=np.nan,
+        reward_variance=np.empty(0),  # the reward settings follow from the rest
         gaze=None if shares is None else shares[keep],
         feedback_gaze=None if gaze.feedback_seconds is None else gaze.feedback_seconds[keep],
         measures=pd.DataFrame(measures | _ranks(table, settings, choice), table.cells.index),

@@ -1,4 +1,4 @@
-"""A bandit study's validated trials, as every later step sees them."""
+"""A study's validated trials, as every later step sees them."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,11 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 MISSED = -1
+TOP_RATING = 10  # ratings are held on a scale from 0
+CONFIDENCE_SCALE = (1, 5)
 
 
 @dataclass(frozen=True)
 class Trials:
-    """One row per trial, sorted by participant, game and trial. Matrices are trial × option."""
+    """One row per trial, by participant, game and trial. Matrices are trial × option."""
 
     ids: pd.DataFrame
     """`participant`, `game` and `trial`: the user's own labels, as text."""
@@ -23,13 +25,13 @@ class Trials:
     """Position in `options`, or MISSED."""
     rewards: NDArray[np.float64]
     """What each option paid or would have paid, in reward units; NaN where unknown."""
-    complete_feedback: bool
-    """Whether every known reward was shown, or only the chosen option's."""
     available: NDArray[np.bool_]
     reward_variance: NDArray[np.float64]
     """NaN if it is neither stated nor can be estimated."""
-    initial_value: float
-    reward_scale: float
+    complete_feedback: bool = False
+    """Whether every known reward was shown, or only the chosen option's."""
+    initial_value: float = np.nan
+    reward_scale: float = np.nan
     gaze: NDArray[np.float64] | None = None
     """Shares of gaze before the choice. A row sums to 1, or is all 0 if there was no gaze."""
     feedback_gaze: NDArray[np.float64] | None = None
@@ -47,6 +49,16 @@ class Trials:
     """By label, what each option pays that never varies and is taken to be known."""
     unscored: NDArray[np.bool_] | None = None
     """Trials whose choice teaches, but is no observation."""
+    ratings: NDArray[np.float64] | None = None
+    """Of the items on offer, from 0 to TOP_RATING."""
+    confidence: NDArray[np.float64] | None = None
+    """In those ratings, on CONFIDENCE_SCALE."""
+    response_time: NDArray[np.float64] | None = None
+    """In seconds."""
+    shown: NDArray[np.float64] | None = None
+    """Shares of the time on the screen, where items are presented in turn."""
+    long_first: NDArray[np.bool_] | None = None
+    """Whether the item shown first had the long presentations."""
 
     def __len__(self) -> int:
         return len(self.choice)

@@ -1,4 +1,4 @@
-"""The intermediate files of a bandit study. Given "{model}", they are the rules' patterns."""
+"""The intermediate files of a study. Given "{model}", they are the rules' patterns."""
 
 from pathlib import Path
 
@@ -17,6 +17,11 @@ def beliefs_file(layout: Layout, model: str) -> Path:
 def summary_file(layout: Layout, model: str) -> Path:
     """A dict of one model's tables, by name."""
     return layout.work(f"summaries/{model}.pickle")
+
+
+def estimates_file(layout: Layout, model: str) -> Path:
+    """A model's fit by moment matching."""
+    return layout.work(f"models/{model}.json")
 
 
 def regressions_file(layout: Layout) -> Path:

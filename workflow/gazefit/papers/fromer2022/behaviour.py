@@ -1,11 +1,12 @@
-"""The trials of a value-choice study, and what people or a model did in them."""
+"""What the paper's simulator takes and gives, and people's trials in that form."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-TOP_VALUE = 10  # values are held on the paper's scale, from 0
-CONFIDENCE_SCALE = (1, 5)
+from gazefit.data.trials import Trials
+
 USUAL_CONFIDENCE = 4.178  # the mean of Study 2, which stands in where confidence was not rated
 
 
@@ -21,6 +22,17 @@ class Design:
     """(trial, 2): confidence in those ratings."""
     long_first: np.ndarray
     """(trial,): the chance that the first item has the long presentations; 0.5 if unrecorded."""
+
+    @classmethod
+    def of(cls, trials: Trials) -> Self:
+        value, confidence, order = trials.ratings, trials.confidence, trials.long_first
+        assert value is not None
+        return cls(
+            trials.ids["participant"].to_numpy(str),
+            value,
+            np.full(value.shape, USUAL_CONFIDENCE) if confidence is None else confidence,
+            np.full(len(value), 0.5) if order is None else order.astype(float),
+        )
 
     def __len__(self) -> int:
         return len(self.participant)
@@ -41,8 +53,7 @@ class Behaviour:
     first_share: np.ndarray
     """The first item's share of presentation time: 1 if the second was never shown."""
 
-
-@dataclass(frozen=True)
-class Trials:
-    design: Design
-    behaviour: Behaviour
+    @classmethod
+    def of(cls, trials: Trials) -> Self:
+        assert trials.response_time is not None and trials.shown is not None
+        return cls(trials.chosen[:, :1], trials.response_time[:, None], trials.shown[:, :1])

@@ -9,10 +9,9 @@ import pandas as pd
 
 from gazefit.papers.fromer2022.config import PEOPLE
 from gazefit.papers.fromer2022.curves import COLUMNS, curves
-from gazefit.papers.fromer2022.estimating import problem_for
-from gazefit.papers.fromer2022.fitting import Fit
 from gazefit.papers.fromer2022.intervals import confidence_interval, standard_error
-from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.moment_matching import Fit, problem_for
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
 from gazefit.papers.fromer2022.statistics import SUMMARIES
 from gazefit.papers.fromer2022.variants import SCALES, Variant
 
@@ -24,14 +23,14 @@ PARAMETER_COLUMNS = [
 
 @dataclass(frozen=True)
 class Comparison:
-    setting: Setting
+    setup: SimulationSetup
     variants: Mapping[str, Variant]
     fits: Mapping[str, Fit]
 
     def measure(self, name: str, variant: Variant, parameters: Mapping[str, float]) -> pd.Series:
         """Every statistic of a model, with the random numbers of its fit."""
-        behaviour = self.setting.simulator(name, variant)(parameters, self.setting.repeats)
-        statistics = self.setting.statistics
+        behaviour = self.setup.simulator(name, variant)(parameters, self.setup.repeats)
+        statistics = self.setup.statistics
         return pd.Series(statistics.measure(behaviour), statistics.names)
 
     @cached_property
@@ -43,14 +42,14 @@ class Comparison:
 
     @cached_property
     def people(self) -> pd.Series:
-        statistics = self.setting.statistics
-        return pd.Series(statistics.measure(self.setting.trials.behaviour), statistics.names)
+        statistics = self.setup.statistics
+        return pd.Series(statistics.measure(self.setup.behaviour), statistics.names)
 
     @cached_property
     def resampled(self) -> pd.DataFrame:
-        setting = self.setting
-        values = setting.statistics.resample(setting.trials.behaviour, setting.counts)
-        return pd.DataFrame(values, columns=setting.statistics.names)
+        setup = self.setup
+        values = setup.statistics.resample(setup.behaviour, setup.counts)
+        return pd.DataFrame(values, columns=setup.statistics.names)
 
     def simulations(self) -> pd.DataFrame:
         rows = [
@@ -76,15 +75,15 @@ class Comparison:
 
     def statistics(self) -> pd.DataFrame:
         """People's statistics with intervals, then each model's and whether it lies inside."""
-        participants = self.setting.participants
+        participants = self.setup.participants
         error = standard_error(self.resampled.to_numpy(), participants)
         ends = confidence_interval(self.people.to_numpy(), error, participants)
-        low, high = np.clip(ends, *self.setting.statistics.ranges)
+        low, high = np.clip(ends, *self.setup.statistics.ranges)
         people = {"value": self.people, "se": error, "hdi_low": low, "hdi_high": high}
         parts = {PEOPLE: pd.DataFrame(people)}
         for name, values in self.measured.items():
             variant, converged = self.variants[name], not self.fits[name].problems
-            targets = problem_for(self.setting, name, variant, dict(self.fits)).targets
+            targets = problem_for(self.setup, name, variant, dict(self.fits)).targets
             parts[name] = pd.DataFrame(
                 {
                     "value": values,
@@ -101,9 +100,9 @@ class Comparison:
         )
 
     def curves(self) -> pd.DataFrame:
-        parts = list(curves(PEOPLE, self.setting, self.people, self.resampled))
+        parts = list(curves(PEOPLE, self.setup, self.people, self.resampled))
         for name, values in self.measured.items():
-            parts += curves(name, self.setting, values)
+            parts += curves(name, self.setup, values)
         table = pd.concat(parts) if parts else pd.DataFrame(columns=COLUMNS)
         failed = [name for name, fit in self.fits.items() if fit.problems]
         return table.assign(converged=~table["source"].isin(failed))

@@ -71,7 +71,7 @@ class ValueChoiceStudy(Study):
             "seed": self.seed if self.data.simulate else None,
         }
 
-    def setting(self, regressions: Iterable[str]) -> dict:
+    def setup(self, regressions: Iterable[str]) -> dict:
         """The slice that simulations depend on, if they compute these regressions."""
         return self.model_dump(mode="json", include={"seed", "timing", "repeats", "resamples"}) | {
             "drop_unseen": self.exclude.second_item_unseen,

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gazefit.papers.fromer2022.behaviour import TOP_VALUE
+from gazefit.data.trials import TOP_RATING
 from gazefit.papers.fromer2022.intervals import confidence_interval, standard_error
-from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
 from gazefit.papers.fromer2022.statistics import Pooled, statistic_name, term_columns
 
 COLUMNS = ["source", "effect", "level", "x", "mean", "hdi_low", "hdi_high"]
@@ -27,7 +27,7 @@ class Effect:
 
     @property
     def unit(self) -> int:
-        return TOP_VALUE if self.x in _IN_RATING_POINTS else 1
+        return TOP_RATING if self.x in _IN_RATING_POINTS else 1
 
     def is_in(self, model: Pooled) -> bool:
         wanted = {self.x, self.moderator} - {None}
@@ -55,19 +55,19 @@ EFFECTS = {
 
 def curves(
     source: str,
-    setting: Setting,
+    setup: SimulationSetup,
     estimates: pd.Series,
     resampled: pd.DataFrame | None = None,
 ) -> Iterator[pd.DataFrame]:
     """Each effect from the first regression that has it, over the range of people's trials."""
-    regressions, participants = setting.statistics.regressions, setting.participants
+    regressions, participants = setup.statistics.regressions, setup.participants
     for label, effect in EFFECTS.items():
         name = next((name for name, model in regressions.items() if effect.is_in(model)), None)
         if name is None:
             continue
         terms = regressions[name].terms
         keys = [statistic_name(name, term) for term in terms]
-        low, high = setting.frame[effect.x].quantile([0.01, 0.99])
+        low, high = setup.frame[effect.x].quantile([0.01, 0.99])
         grid = np.linspace(low, high, 25)
         for level in effect.levels:
             values = defaultdict(lambda: np.zeros(1), {effect.x: grid})

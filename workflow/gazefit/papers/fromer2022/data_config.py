@@ -1,36 +1,15 @@
 """The keys of a value-choice study that say what its trials are."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
 from gazefit.config.base import Section
+from gazefit.data.value_config import ValueTable
 from gazefit.papers.fromer2022.variants import SCALES, check_value
-from gazefit.reading.config import DataSource
-from gazefit.reading.labels import label_key
 
-MOST_TRIALS = 1_000_000
 FEWEST_PARTICIPANTS = 4
-
-
-class Columns(Section):
-    """Which of your columns holds what. A pair is for the item shown first and the second."""
-
-    participant: str
-    """The participant's ID."""
-    values: tuple[str, str]
-    """The ratings of the two items."""
-    confidence: tuple[str, str] | None = None
-    """Confidence in those ratings. Without it every item gets 4.178, the mean of Study 2."""
-    shown: tuple[str, str]
-    """Total time for which each item was on the screen, in any one unit."""
-    choice: str
-    """The chosen item, as one of `choices`."""
-    response_time: str
-    """In `time_unit`."""
-    order: str | None = None
-    """Which item had the long presentations, as one of `orders`. Without it, either may have."""
 
 
 class Replica(Section):
@@ -55,25 +34,11 @@ class Replica(Section):
         return parameters
 
 
-class ValueChoiceData(DataSource):
+class ValueChoiceData(ValueTable):
     """A table with one row per trial, or a recipe for simulating one."""
 
     simulate: Replica | None = None
     """Simulate the trials, instead of `path` or `download`."""
-    columns: Columns | None = None
-    """Which of your columns holds what."""
-    choices: tuple[str, str] = ("1", "2")
-    """The codes for choosing the item shown first, and the item shown second."""
-    missed: list[str] = Field(default_factory=list)
-    """Codes in the choice column for no response. An empty cell is always one."""
-    orders: tuple[str, str] = ("longfirst", "shortfirst")
-    """The codes for the first item having the long presentations, and the short ones."""
-    value_scale: tuple[float, float] = (0, 10)
-    """The ends of the rating scale. Ratings are mapped to the paper's 0 to 10."""
-    confidence_scale: tuple[float, float] = (1, 5)
-    """The ends of the confidence scale. Confidence is mapped to the paper's 1 to 5."""
-    time_unit: Literal["seconds", "milliseconds"] = "seconds"
-    """Of response times."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
@@ -81,19 +46,17 @@ class ValueChoiceData(DataSource):
             raise ValueError("give one of `path`, `download` and `simulate`")
         if not (self.simulate or self.columns):
             raise ValueError("`columns` must say which of the table's columns holds what")
-        if self.covariates:
-            raise ValueError("value-choice studies have no `covariates`; use `columns`")
-        for key in ("value_scale", "confidence_scale"):
-            if getattr(self, key)[0] >= getattr(self, key)[1]:
-                raise ValueError(f"`{key}` takes the lowest value and then the highest")
-        for codes in ([*self.choices, *set(self.missed)], self.orders):
-            if len(set(map(label_key, codes))) < len(codes):
-                raise ValueError(f"a code appears twice among {', '.join(codes)}")
         return self
 
     @property
     def is_simulated(self) -> bool:
         return self.simulated or self.simulate is not None
+
+    @property
+    def origin(self) -> str:
+        if self.simulate:
+            return "simulated from the model"
+        return self.download.url if self.download else ", ".join(f.name for f in self.files())
 
     @property
     def has_confidence(self) -> bool:

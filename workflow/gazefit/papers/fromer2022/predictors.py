@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from gazefit.papers.fromer2022.behaviour import TOP_VALUE, Behaviour, Design, Trials
+from gazefit.data.trials import TOP_RATING, Trials
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 
 
 def variables(design: Design, behaviour: Behaviour) -> dict[str, np.ndarray]:
     """Arrays that broadcast to (trial, repeat), centred on all trials."""
-    first, second = design.value.T / TOP_VALUE
+    first, second = design.value.T / TOP_RATING
     pair_confidence = design.confidence.mean(axis=1)
     sizes = np.diff(design.starts, append=len(design))
     own_confidence = np.repeat(np.add.reduceat(pair_confidence, design.starts) / sizes, sizes)
@@ -35,7 +36,7 @@ def analysed(behaviour: Behaviour, *, drop_unseen: bool) -> np.ndarray:
 
 def regression_frame(trials: Trials, *, drop_unseen: bool) -> pd.DataFrame:
     """People's variables, one row for each trial that enters the regressions."""
-    design, behaviour = trials.design, trials.behaviour
+    design, behaviour = Design.of(trials), Behaviour.of(trials)
     columns = {name: values[:, 0] for name, values in variables(design, behaviour).items()}
     frame = pd.DataFrame({"participant": design.participant} | columns)
     return frame[analysed(behaviour, drop_unseen=drop_unseen)[:, 0]].reset_index(drop=True)

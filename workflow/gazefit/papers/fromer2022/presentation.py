@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gazefit.papers.fromer2022.behaviour import Trials
+from gazefit.data.trials import Trials
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.config import ValueChoiceStudy
 from gazefit.papers.fromer2022.timing import Presentation, Timing
 
@@ -25,8 +26,9 @@ def timing_warnings(study: ValueChoiceStudy, trials: Trials) -> list[str]:
 
 def unexpected_share(trials: Trials, timing: Timing) -> float:
     """The share of trials that divide their time between the items as no drawn schedule does."""
-    seconds, share = trials.behaviour.response_time[:, 0], trials.behaviour.first_share[:, 0]
-    chance, times = trials.design.long_first, np.linspace(timing.step, timing.limit, 500)
+    behaviour = Behaviour.of(trials)
+    seconds, share = behaviour.response_time[:, 0], behaviour.first_share[:, 0]
+    chance, times = Design.of(trials).long_first, np.linspace(timing.step, timing.limit, 500)
     expected = np.zeros(len(seconds), bool)
     for possible, first, second in (
         (chance > 0, timing.long, timing.short),

@@ -1,6 +1,6 @@
 """What a value-choice report says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from gazefit.papers.fromer2022.conclusions import Tables, conclusions
 from gazefit.papers.fromer2022.config import PEOPLE, ValueChoiceStudy
 from gazefit.papers.fromer2022.presentation import timing_warnings
 from gazefit.papers.fromer2022.statistics import SUMMARIES
+from gazefit.papers.fromer2022.study_trials import unseen_note
 from gazefit.regression.priors import METHODS as REGRESSION_METHODS
 from gazefit.wording import listing
 
@@ -32,7 +33,6 @@ def report(
     comparison: Comparison,
     tables: Tables,
     figures: Sequence[str],
-    source: Mapping,
     skipped: Sequence[str],
 ) -> Report:
     people = pd.DataFrame([{"model": PEOPLE, **comparison.people[list(SUMMARIES)]}])
@@ -44,18 +44,16 @@ def report(
     def table(*names: str) -> list[Table]:
         return [Table(_CAPTIONS[name], shown[name], name) for name in names if len(shown[name])]
 
-    claims = table("claims")
+    claims, trials = table("claims"), comparison.setup.trials
+    notes = [*trials.notes, unseen_note(trials, study.exclude.second_item_unseen)]
     return Report(
         title=title,
         simulated=study.data.is_simulated,
         conclusions=conclusions(study, tables),
-        warnings=[
-            *timing_warnings(study, comparison.setting.trials),
-            *_warnings(comparison, tables),
-        ],
+        warnings=[*timing_warnings(study, trials), *_warnings(comparison, tables)],
         skipped=skipped,
         sections=[
-            Section("Data", [*filter(None, [study.credit]), *source["notes"]]),
+            Section("Data", [*filter(None, [study.credit]), *notes]),
             Section("Figures", [Picture(name) for name in figures]),
             Section("The paper's results", [AGREES_MEANS, *claims] if claims else []),
             Section("Regressions", table("regressions")),
@@ -63,7 +61,7 @@ def report(
             Section("Diagnostics", [*table("diagnostics"), *_fit_checks(comparison)]),
         ],
         methods=list(_methods(study, comparison)),
-        provenance={"Data": source["origin"], "Checksum": source["checksum"], "Seed": study.seed},
+        provenance={"Data": study.data.origin, "Checksum": trials.checksum, "Seed": study.seed},
     )
 
 
@@ -79,7 +77,7 @@ def _warnings(comparison: Comparison, tables: Tables) -> Iterator[str]:
             f"In {row.model}, {row.parameter} is at an end of its fitted range, where its "
             "interval is cut off. A value outside that range may fit better."
         )
-    if comparison.fits and (participants := comparison.setting.participants) < FEW_PARTICIPANTS:
+    if comparison.fits and (participants := comparison.setup.participants) < FEW_PARTICIPANTS:
         yield (
             f"With only {participants} participants, people's intervals are wide, so a model that "
             "comes inside them has passed a weak test."
@@ -117,7 +115,7 @@ def _methods(study: ValueChoiceStudy, comparison: Comparison) -> Iterator[str | 
             f"amount of further sampling up to {timing.look_ahead:g} s is worth its cost. "
             f"Presentations last normal({timing.long.mean:g}, {timing.long.sd:g}) or "
             f"normal({timing.short.mean:g}, {timing.short.sd:g}) s. Each trial was simulated "
-            f"{comparison.setting.repeats} times, with the same random numbers at every value of "
+            f"{comparison.setup.repeats} times, with the same random numbers at every value of "
             "the parameters."
         )
         yield (

@@ -1,9 +1,9 @@
-"""The job that fits one hierarchical regression to people's trials."""
+"""Job: fit one hierarchical regression to people's trials."""
 
 from gazefit.config.base import Inference
 from gazefit.files import read_pickle
+from gazefit.jobs.paths import trials_file
 from gazefit.layout import Layout
-from gazefit.papers.fromer2022.paths import trials_file
 from gazefit.papers.fromer2022.predictors import regression_frame
 from gazefit.regression.config import Regression
 from gazefit.regression.fit import fit_regression

@@ -1,7 +1,7 @@
 """Fitting a variant by simulation, with intervals from resampling participants."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,10 @@ from gazefit.papers.fromer2022.behaviour import Behaviour
 from gazefit.papers.fromer2022.emulator import emulate
 from gazefit.papers.fromer2022.intervals import confidence_interval, standard_error
 from gazefit.papers.fromer2022.search import Residuals, Space, refine, rough_minimum
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
 from gazefit.papers.fromer2022.simulator import Simulator
 from gazefit.papers.fromer2022.statistics import Statistics, statistic_name
+from gazefit.papers.fromer2022.variants import Variant
 from gazefit.regression.config import INTERCEPT
 
 MOST_EMULATOR_ERROR = 0.5  # standard errors of people's statistic
@@ -100,6 +102,26 @@ def best_point(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     rough = problem.residuals(min(enough, problem.repeats))
     start = rough_minimum(problem.residuals(1), rough, bounds)
     return refine(problem.residuals(problem.repeats), start, bounds)
+
+
+def problem_for(
+    setup: SimulationSetup, name: str, variant: Variant, donors: dict[str, Fit]
+) -> Problem:
+    given = {}
+    for parameter, entry in variant.parameters.items():
+        if entry.same_as:
+            given[parameter] = donors[entry.same_as].parameters[parameter]
+        elif entry.fixed is not None:
+            given[parameter] = entry.fixed
+    matched = {name: setup.statistics.regressions[name] for name in variant.match}
+    return Problem(
+        setup.simulator(name, variant),
+        replace(setup.statistics, regressions=matched),
+        setup.behaviour,
+        setup.counts,
+        given,
+        setup.repeats,
+    )
 
 
 def fit(problem: Problem) -> Fit:

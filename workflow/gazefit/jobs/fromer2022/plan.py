@@ -1,7 +1,7 @@
 """The jobs of a value-choice study, each with just its own slice of the config."""
 
+from gazefit.jobs.paths import estimates_file, trials_file
 from gazefit.layout import Layout
-from gazefit.papers.fromer2022.paths import estimates_file, source_file, trials_file
 from gazefit.papers.fromer2022.variants import CATALOGUE
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
 from gazefit.regression.config import PROGRAM as REGRESSION
@@ -13,11 +13,11 @@ TABLES = ("simulations", "parameters", "statistics", "regressions", "diagnostics
 def prepare(study: StudyFile, layout: Layout) -> Job:
     spec, data = study.config.trial_settings(), study.config.data
     spec["checksum"] = None if data.simulate else data.checksum()
-    return Job("papers.fromer2022.preparing:write_trials", spec, downloaded(study, layout))
+    return Job("jobs.fromer2022.prepare:prepare", spec, downloaded(study, layout))
 
 
-def build(study: StudyFile, layout: Layout) -> Job:
-    return build_job("regression", REGRESSION, study.config.inference(), trials_file(layout))
+def build(study: StudyFile, layout: Layout, program: str) -> Job:
+    return build_job(program, REGRESSION, study.config.inference(), trials_file(layout))
 
 
 def regress(study: StudyFile, layout: Layout, regression: str) -> Job:
@@ -30,28 +30,26 @@ def regress(study: StudyFile, layout: Layout, regression: str) -> Job:
         "inference": config.inference(),
     }
     inputs = [trials_file(layout), built_marker(layout, "regression")]
-    return Job(
-        "papers.fromer2022.regressing:regress", spec, inputs, [REGRESSION, ADAPTER], _fits(study)
-    )
+    return Job("jobs.fromer2022.regress:regress", spec, inputs, [REGRESSION, ADAPTER], _fits(study))
 
 
 def estimate(study: StudyFile, layout: Layout, model: str) -> Job:
     variant = study.config.variants[model]
-    spec = study.config.setting(variant.match) | {
+    spec = study.config.setup(variant.match) | {
         "name": model,
         "variant": variant.model_dump(mode="json", exclude={"description"}),
     }
     inputs = [trials_file(layout), *(estimates_file(layout, donor) for donor in variant.donors)]
-    return Job("papers.fromer2022.estimating:estimate", spec, inputs, rivals=_fits(study))
+    return Job("jobs.fromer2022.match_moments:estimate", spec, inputs, rivals=_fits(study))
 
 
 def report(study: StudyFile, layout: Layout) -> Job:
     config = study.config
-    inputs = [trials_file(layout), source_file(layout), *map(layout.fit, config.formulas)]
+    inputs = [trials_file(layout), *map(layout.fit, config.formulas)]
     inputs += [estimates_file(layout, name) for name in config.variants]
     # Unset keys must stay unset, as a defined model inherits those.
     spec = config.model_dump(mode="json", exclude_unset=True)
-    return Job("papers.fromer2022.results:write_all", spec, inputs, [CATALOGUE, *TEMPLATES])
+    return Job("jobs.fromer2022.report:write_all", spec, inputs, [CATALOGUE, *TEMPLATES])
 
 
 def _fits(study: StudyFile) -> int:

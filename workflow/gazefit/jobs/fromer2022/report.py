@@ -1,9 +1,11 @@
-"""The job that turns a study's fits into its tables, figures and report."""
+"""Job: turn a study's fits into its tables, figures and report."""
 
 import pandas as pd
 
-from gazefit.files import read_json, read_pickle
+from gazefit.files import read_pickle
 from gazefit.inference.store import open_tree
+from gazefit.jobs.fromer2022.match_moments import load_fit
+from gazefit.jobs.paths import trials_file
 from gazefit.layout import Layout
 from gazefit.output.claims import claims_table
 from gazefit.output.report import write_report
@@ -13,13 +15,10 @@ from gazefit.papers.fromer2022.claims import coefficient_claims
 from gazefit.papers.fromer2022.comparison import Comparison
 from gazefit.papers.fromer2022.config import ValueChoiceStudy
 from gazefit.papers.fromer2022.curves import binned_means
-from gazefit.papers.fromer2022.estimating import load_fit
 from gazefit.papers.fromer2022.figures import Figures
 from gazefit.papers.fromer2022.illustration import illustration
-from gazefit.papers.fromer2022.paths import source_file, trials_file
-from gazefit.papers.fromer2022.preparing import unseen_note
 from gazefit.papers.fromer2022.report import report
-from gazefit.papers.fromer2022.setting import Setting
+from gazefit.papers.fromer2022.simulation_setup import SimulationSetup
 from gazefit.papers.fromer2022.variants import Variant
 from gazefit.regression.results import coefficient_table, diagnostics_table
 from gazefit.wording import listing
@@ -33,19 +32,17 @@ _DIAGNOSTICS = [
 def write_all(layout: Layout, spec: dict, threads: int) -> None:
     """Job: `spec` is the whole study."""
     study, trials = ValueChoiceStudy(**spec), read_pickle(trials_file(layout))
-    setting = Setting(trials, study.setting(study.formulas), threads)
+    setup = SimulationSetup(trials, study.setup(study.formulas), threads)
     fits = {name: load_fit(layout, name) for name in study.variants}
-    comparison = Comparison(setting, study.variants, fits)
+    comparison = Comparison(setup, study.variants, fits)
     tables, skipped = _tables(study, comparison, layout)
     simulated = study.data.is_simulated
     for name, table in tables.items():
         write_results(table, layout, name, simulated=simulated)
     figures = save_figures(Figures(tables).plates(), layout, simulated=simulated)
 
-    source = read_json(source_file(layout))
-    source["notes"].append(unseen_note(trials, study.exclude.second_item_unseen))
     title = study.title or layout.folder.name
-    write_report(report(title, study, comparison, tables, figures, source, skipped), layout)
+    write_report(report(title, study, comparison, tables, figures, skipped), layout)
 
 
 def _tables(
@@ -73,7 +70,7 @@ def _tables(
         "parameters": parameters,
         "statistics": comparison.statistics(),
         "curves": comparison.curves(),
-        "binned": binned_means(comparison.setting.frame),
+        "binned": binned_means(comparison.setup.frame),
         "illustration": illustration(),
     }
     return tables, skipped

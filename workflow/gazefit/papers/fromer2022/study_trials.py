@@ -1,43 +1,35 @@
 """Getting a study's trials, from a table or by simulation, and saying what they are."""
 
-import hashlib
-import logging
+from dataclasses import replace
 
 import numpy as np
 
-from gazefit.files import write_json, write_pickle
-from gazefit.layout import Layout
-from gazefit.papers.fromer2022.behaviour import TOP_VALUE, Trials
+from gazefit.data.trials import TOP_RATING, Trials
+from gazefit.data.value_choices import read_value_choices
+from gazefit.papers.fromer2022.applicability import check_applicable
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.data_config import ValueChoiceData
-from gazefit.papers.fromer2022.paths import source_file, trials_file
-from gazefit.papers.fromer2022.reading import read_trials
 from gazefit.papers.fromer2022.timing import Timing
 from gazefit.wording import counted
 
-log = logging.getLogger(__name__)
 
-
-def prepare(spec: dict) -> tuple[Trials, dict]:
-    """The trials, and their `origin`, `checksum` and `notes`."""
+def study_trials(spec: dict) -> Trials:
+    """`spec` holds `data`, `excluded`, `modelled`, `timing` and `seed`."""
     data, timing = ValueChoiceData(**spec["data"]), Timing(**spec["timing"])
-    notes: list[str] = []
     if data.simulate:
         from gazefit.papers.fromer2022.replica import simulate_trials
 
-        trials = simulate_trials(data.simulate, timing, spec["seed"])
-        origin = "simulated from the model"
-        content = b"".join(array.tobytes() for array in vars(trials.behaviour).values())
-        checksum = hashlib.sha256(content).hexdigest()
+        trials, strays = simulate_trials(data.simulate, timing, spec["seed"]), []
     else:
-        trials, notes = read_trials(data, spec["excluded"], timing, modelled=spec["modelled"])
-        origin = data.download.url if data.download else ", ".join(f.name for f in data.files())
-        checksum = data.checksum()
-    notes = [*describe(trials, data), *notes]
-    return trials, {"origin": origin, "checksum": checksum, "notes": notes}
+        assert data.columns is not None
+        trials, table = read_value_choices(data, spec["excluded"])
+        column = data.columns.response_time
+        strays = check_applicable(trials, table, column, timing, modelled=spec["modelled"])
+    return replace(trials, notes=(*describe(trials, data), *trials.notes, *strays))
 
 
 def describe(trials: Trials, data: ValueChoiceData) -> list[str]:
-    design, behaviour = trials.design, trials.behaviour
+    design, behaviour = Design.of(trials), Behaviour.of(trials)
     lead = design.value[:, 0] - design.value[:, 1]
     accuracy = np.mean((behaviour.chose_first[:, 0] == (lead > 0))[lead != 0])
     confidence = "was not rated, and is taken as" if not data.has_confidence else "has a mean of"
@@ -52,7 +44,7 @@ def describe(trials: Trials, data: ValueChoiceData) -> list[str]:
     ]
     if accuracy < 0.5:
         notes.append("That is below chance: check the order of the codes in `data.choices`.")
-    if np.ptp(design.value) < 0.75 * TOP_VALUE:
+    if np.ptp(design.value) < 0.75 * TOP_RATING:
         notes.append(
             "The ratings use only a part of the scale: check that `data.value_scale`, now "
             f"{data.value_scale[0]:g} to {data.value_scale[1]:g}, gives the ends of yours."
@@ -65,16 +57,8 @@ def describe(trials: Trials, data: ValueChoiceData) -> list[str]:
 
 
 def unseen_note(trials: Trials, dropped: bool) -> str:
-    unseen = trials.behaviour.first_share == 1
+    unseen = Behaviour.of(trials).first_share == 1
     return (
         f"The regressions {'exclude' if dropped else 'include'} {counted(unseen.sum(), 'trial')} "
         f"({unseen.mean():.1%}) in which the second item was never shown."
     )
-
-
-def write_trials(layout: Layout, spec: dict, threads: int) -> None:
-    """Job: `spec` holds `data`, `excluded`, `modelled`, `timing` and `seed`."""
-    trials, source = prepare(spec)
-    log.info("%s", source["notes"][0])
-    write_pickle(trials, trials_file(layout))
-    write_json(source, source_file(layout))

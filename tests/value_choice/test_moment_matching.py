@@ -6,16 +6,15 @@ import numpy as np
 import pytest
 
 from gazefit.papers.fromer2022.emulator import emulate
-from gazefit.papers.fromer2022.estimating import problem_for
-from gazefit.papers.fromer2022.fitting import best_point, fit
+from gazefit.papers.fromer2022.moment_matching import best_point, fit, problem_for
 from gazefit.papers.fromer2022.search import refine
 
 
 @pytest.fixture(scope="module")
-def problem_of(study_of, setting_of):
+def problem_of(study_of, setup_of):
     def problem(model, study="fromer2022_study2_simulated", **changes):
         study = study_of(study, **changes)
-        return problem_for(setting_of(study), model, study.variants[model], {})
+        return problem_for(setup_of(study), model, study.variants[model], {})
 
     return problem
 

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
-from gazefit.papers.fromer2022.behaviour import Trials
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.predictors import regression_frame
 from gazefit.papers.fromer2022.simulator import Simulator
 from gazefit.papers.fromer2022.statistics import Pooled, Statistics, draw_resamples
@@ -23,7 +24,7 @@ MOST_SIMULATIONS = 4_000_000  # keeps a job within 2 GB
 
 
 @dataclass(frozen=True)
-class Setting:
+class SimulationSetup:
     """`spec` holds `seed`, `timing`, `repeats`, `resamples`, `drop_unseen` and `regressions`."""
 
     trials: Trials
@@ -31,8 +32,16 @@ class Setting:
     threads: int = 1
 
     @cached_property
+    def design(self) -> Design:
+        return Design.of(self.trials)
+
+    @property
+    def behaviour(self) -> Behaviour:
+        return Behaviour.of(self.trials)
+
+    @cached_property
     def repeats(self) -> int:
-        size = len(self.trials.design)
+        size = len(self.design)
         repeats = self.spec["repeats"] or min(USUAL_REPEATS, -(-USUAL_SIMULATIONS // size))
         if repeats * size > MOST_SIMULATIONS:
             raise GazefitError(
@@ -43,7 +52,7 @@ class Setting:
 
     @property
     def participants(self) -> int:
-        return len(self.trials.design.starts)
+        return len(self.design.starts)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -62,8 +71,8 @@ class Setting:
             terms = build_design(regression, self.frame).fixed.columns
             pooled[name] = Pooled(regression.outcome, list(terms))
         step = self.spec["timing"]["step"]
-        return Statistics(self.trials.design, pooled, step, self.spec["drop_unseen"])
+        return Statistics(self.design, pooled, step, self.spec["drop_unseen"])
 
     def simulator(self, name: str, variant: Variant) -> Simulator:
         timing, seed = Timing(**self.spec["timing"]), derive_seed(self.spec["seed"], name)
-        return Simulator(self.trials.design, variant, timing, seed, self.threads)
+        return Simulator(self.design, variant, timing, seed, self.threads)
