@@ -34,7 +34,10 @@ def test_links_lead_somewhere(page):
 def test_model_examples(example, tmp_path, capsys):
     (tmp_path / "study.yaml").write_text(example, encoding="utf-8")
     assert main(["check", str(tmp_path / "study.yaml")]) == 0
-    assert re.search(r"Models .*(Sticky|Groups-no-effects|Linked|Looks, KF-UCB|TwoRates)", capsys.readouterr().out)
+    assert re.search(
+        r"Models .*(Sticky|Groups-no-effects|Linked|Looks, KF-UCB|TwoRates)",
+        capsys.readouterr().out,
+    )
 
 
 def test_python_example():
