@@ -173,6 +173,8 @@ def test_an_untested_bonus_is_called_so(said):
         ((9, 0.5), 0.5, "Undecided: the answer depends"),
         ((9, 9), -0.5, "Undecided: the answer depends"),
         ((-4, 9), 0.5, "Undecided: the answer depends"),
+        ((-2, 0.9), 0.5, "Undecided: the answer depends"),
+        ((0.2, -0.2), 0.5, "Undecided: there is too little"),
         ((-4, -4), 0.5, "No."),
     ],
 )
@@ -185,3 +187,7 @@ def test_a_bonus_must_survive_other_initial_values(said, gains, bonus_from_any_s
     sentences = said({"models": models}, evidence=evidence, estimates=estimates)
     answer = starting(sentences, f"Does uncertainty guide choice? {verdict}")
     assert ("This survives perseveration" in answer) == ("Undecided" not in verdict)
+
+
+def test_a_bonus_that_cannot_be_negative_says_nothing_of_avoidance(said):
+    assert "avoiding it was not allowed for" in starting(said(THREE), "Does uncertainty")

@@ -15,7 +15,7 @@ def test_the_replica_gets_every_panel_of_the_paper(tmp_path):
     design = read_yaml(bundled_studies()["stojic2020"])["data"]["simulate"]
     design |= {"participants": 3, "games": {"decreasing": 2, "v_shaped": 2}, "trials": 12}
     made = MadeUp(tmp_path, {"extends": "stojic2020", "data": {"simulate": design}})
-    drawn = {plate.name: plate for plate in plates(made.results)}
+    drawn = {plate.name: plate for plate in [*paper_plates(made.results), *plates(made.results)]}
     for number, letters in {2: "ABCD", 3: "ABCDEFGH", 4: "ABCD"}.items():
         titles = [axes.get_title("left") for axes in drawn[f"figure-{number}"].figure.axes]
         assert "".join(title[0] for title in titles) == letters

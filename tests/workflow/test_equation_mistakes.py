@@ -20,7 +20,7 @@ MISTAKES = {
     r"'rate' never reaches the utility": {"learn": ["error = rate", "value = reward"]},
     r"`utility`, .*'reward' is known only after": {"utility": "value + reward"},
     r"`utility`, .*'error' is known only after": {"utility": "value + error"},
-    r"`utility`, .*'Choice' holds a trial's choice": {"utility": "value * Choice"},
+    r"`utility`, .*'choice' holds a trial's choice": {"utility": "value * Choice"},
     r"`learn` line 1, .*'error' is read before": {"learn": MINE["learn"][::-1]},
     r"`every_trial` line 1, .*'rate' is a parameter": {"every_trial": ["rate = 1"]},
     r"`learn` line 1: .*is not allowed": {"learn": ["value = rate * ().__class__"]},
@@ -30,6 +30,21 @@ MISTAKES = {
     r"'rate' needs a `link` and a `location`": {"parameters": {"rate": {"link": "log"}}},
     r"`spread`, .*'variance' is not a state": {"response": "thompson"},
     r"no response 'softmx'. Did you mean 'softmax'": {"response": "softmx"},
+    r"no choice in these data depends on 'rate'": {
+        "learn": ["value = value + reward + rate * (reward == 1)"]
+    },
+    r"no choice in these data depends on 'bias'": {
+        "utility": "value + bias",
+        "parameters": {"rate": RATE, "bias": RATE},
+    },
+    r"'lapse' already has a part in the response": {"utility": "value * lapse"},
+    r"'decay' already has a part in the delta rule": {
+        "learning": "delta",
+        "every_trial": ["value = decay * value"],
+    },
+    r"the delta rule that it inherits already updates `value`": {"extends": "Delta-SM"},
+    r"`lambda` cannot be a name": {"utility": "lambda * value"},
+    r"In `by`, the column 'reward' holds": {"parameters": {"rate": RATE | {"by": ["reward"]}}},
     r"'scale' has another meaning": {
         "utility": "scale * value",
         "parameters": {"rate": RATE, "scale": RATE},
@@ -58,3 +73,24 @@ def test_a_column_for_each_option_is_read_by_option(tmp_path):
     assert seen["prediction_error"].to_numpy() == pytest.approx(
         seen["error"] * table["reward"].std()
     )
+
+
+def test_value_is_not_counted_twice(tmp_path):
+    define = {"Mine": {"extends": "Delta-GainLoss", "choice": ["value", "perseveration"]}}
+    with pytest.raises(gazefit.GazefitError, match="already has `value`"):
+        gazefit.load(write_study(tmp_path, models=["Mine"], define=define))
+
+
+@pytest.mark.parametrize(("column", "refused"), [("gain", True), ("won", True), ("trial", False)])
+def test_outcomes_are_followed_through_computed_columns(column, refused, tmp_path):
+    table = small_table().rename(columns={"reward": "gain"})
+    columns = {key: key for key in ("participant", "trial", "choice")} | {"reward": "net"}
+    data = {"path": "trials.csv", "columns": columns, "decimal": "."}
+    data["compute"] = {"net": "gain - 1", "won": "net > 3"}
+    define = {"Mine": MINE | {"utility": f"inverse_temperature * value * {column}"}}
+    path = write_study(tmp_path, table, data=data, models=["Mine"], define=define)
+    if refused:
+        with pytest.raises(gazefit.GazefitError, match=f"the column '{column}' holds"):
+            gazefit.load(path)
+    else:
+        assert "Mine" in gazefit.load(path).description

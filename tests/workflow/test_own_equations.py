@@ -1,4 +1,4 @@
-"""The manual's model of two learning rates gets all that a catalogue model gets, on a real table."""
+"""The manual's model of two learning rates gets all that a catalogue model gets."""
 
 import re
 from pathlib import Path

@@ -33,7 +33,7 @@ from gazefit.model.settings import ModelSettings
 from gazefit.model.summarising import summarise_fit
 from gazefit.pipeline.launch import run_workflow
 from gazefit.pipeline.receipts import read_receipts
-from gazefit.study.check import study_trials
+from gazefit.study.check import check_model, study_trials
 from gazefit.tasks import StudyFile, load_study
 
 LABEL_COLUMNS = ["model", "regression", "comparison", "term", "participant", "game", "option"]
@@ -70,6 +70,8 @@ class Study:
         for need in model.needs:
             if getattr(trials, need) is None:
                 raise GazefitError(f"{name} needs `{need}`, which {self.file.name} lacks.")
+        if name not in config.fitted:
+            check_model(model, trials, config)
         return model, ModelSettings(**config.settings_for(model))
 
 

@@ -1,5 +1,6 @@
 """Models resolved into everything that a fit needs."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -132,6 +133,7 @@ def resolve_model(name: str, defined: dict[str, ModelEntry] | None = None) -> Mo
     model = Model(name=name, written=written, **settings)
     try:
         _check_family(model, written)
+        _check_inheritance(lineage)
         if model.family == "choice" and not model.stan:
             equations, used, parameters = with_equations(
                 model.learning, model.choice, written, changes
@@ -171,6 +173,30 @@ def _check_family(model: Model, written: dict[str, Any]) -> None:
             raise ValueError("a fixation regression needs `beliefs`, the name of a choice model")
     elif model.predictors or model.beliefs:
         raise ValueError("`predictors` and `beliefs` belong to a fixation regression")
+
+
+def _check_inheritance(lineage: list[ModelEntry]) -> None:
+    """What an entry adds must not silently do again what it inherits."""
+
+    def latest(key: str) -> tuple[int, Any]:
+        given = ((age, getattr(entry, key)) for age, entry in enumerate(lineage))
+        return next((found for found in given if found[1] is not None), (len(lineage), None))
+
+    (terms_age, terms), (utility_age, utility) = latest("choice"), latest("utility")
+    if utility and terms_age < utility_age:
+        for term in {"value", "uncertainty"} & {*terms} & {*re.findall(r"\w+", utility)}:
+            raise ValueError(
+                f"the `utility` that it inherits already has `{term}`. Under `choice`, list only "
+                "the terms to add"
+            )
+    (rule_age, rule), (lines_age, lines) = latest("learning"), latest("learn")
+    if rule in rules().learning and lines_age < rule_age:
+        assigned = {line.partition("=")[0].strip() for line in lines}
+        for state in assigned & rules().learning[rule].state.keys():
+            raise ValueError(
+                f"the {rule} rule that it inherits already updates `{state}`, and `learn` would do "
+                f"so again. Write the model without `extends`, or add `learning: {rule}` for both"
+            )
 
 
 def from_storage(stored: dict[str, Any]) -> Model:

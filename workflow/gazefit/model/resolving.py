@@ -53,6 +53,10 @@ def with_equations(
     system, built_in = equations.parsed(), {name for part in named for name in part.inputs}
 
     defaults = {name: p for name, p in default_parameters().items() if name in system.inputs}
+    optional = {name for name in built_in & defaults.keys() if defaults[name].fixed == 0}
+    for name in {LAPSE, *optional, *built_in & {"decay_centre"}}.intersection(own.inputs):
+        owner = "the response" if name == LAPSE else f"the {learning} rule"
+        raise ValueError(f"'{name}' already has a part in {owner}. Give yours another name")
     if learning != "none" and rules().learning[learning].counts and "uncertainty" in choice:
         changes = changes | {
             "uncertainty_bonus": {"units": "reward"} | changes.get("uncertainty_bonus", {})
@@ -60,9 +64,7 @@ def with_equations(
     for name in defaults.keys() - built_in:  # written into an equation, it is meant to be fitted
         defaults[name] = defaults[name].model_copy(update={"fixed": None})
     defaults |= {
-        n: _new(n, changes[n])
-        for n in changes
-        if n in system.inputs and n not in defaults and n != LAPSE
+        n: _new(n, changes[n]) for n in changes if n in system.inputs and n not in defaults
     }
     if LAPSE in changes:
         defaults[LAPSE] = default_parameters()[LAPSE]
@@ -105,9 +107,7 @@ def _check_equations(system: System, parameters: set[str], own: set[str]) -> Non
     for mistake in mistakes(system, parameters, DATA):
         raise ValueError(mistake)
     for line in system.updates:
-        if line.name in NOT_FOR_STATES.split() or line.name in {"value", "uncertainty"} - {
-            *system.states
-        }:
+        if line.name in (*NOT_FOR_STATES.split(), *{"value", "uncertainty"} - {*system.states}):
             raise ValueError(
                 line.fault(f"'{line.name}' has another meaning in beliefs.csv. Rename it")
             )

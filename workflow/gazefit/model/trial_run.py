@@ -1,60 +1,107 @@
-"""The mistakes in equations that show only with the data."""
+"""The mistakes in a model of choices that show only with the data."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
+from gazefit.inference.priors import quantile
 from gazefit.model.choosing import Chooser
 from gazefit.model.equations.algebra import names_in
 from gazefit.model.equations.learner import moments
-from gazefit.model.equations.stan_program import ON_LINK
+from gazefit.model.equations.stan_program import LAPSE, ON_LINK
+from gazefit.model.equations.system import Line
 from gazefit.model.inputs import DATA, columns_behind, named_data
 from gazefit.reading.labels import column_key
 
-TRIED = {"identity": 0.3, "log": 0.0, "probit": -0.3, "logit": -0.5, "tanh": 0.3}
-"""By link, an unremarkable value on its scale."""
+# Quantiles of each prior: two unremarkable ones, and from each a step that is large enough to
+# cross most thresholds.
+TRIED = ((0.7, 0.05), (0.3, 0.95))
+NEGLIGIBLE = 1e-9
+_OUTCOME = (
+    "the column '{}' holds a trial's choice or outcome, or is part of one. Use `chosen` and "
+    "`reward` in equations, which also follow the model's own choices in simulations. If people "
+    "knew it before they chose, copy it to another name under `data.compute`."
+)
 
 
-def try_equations(chooser: Chooser, outcome_columns: Collection[str]) -> None:
-    """Refuses unknown names, and utilities that are not numbers on the recorded trials."""
-    system, trials, hierarchy = chooser.system, chooser.trials, chooser.hierarchy
-    parameters = [p.name for p in hierarchy.parameters]
-    outcomes = set(map(column_key, outcome_columns))
+def try_equations(chooser: Chooser, outcomes: Collection[str]) -> Iterator[str]:
+    """Refuses what cannot be meant, and yields remarks on what may not be. `outcomes` are the
+    columns that are known only after the choice."""
+    hierarchy, trials = chooser.hierarchy, chooser.trials
+    by = [part for _, effect in hierarchy.effects for part in effect.column.split(":")]
+    for column in outcomes:
+        if column_key(column) in map(column_key, by):
+            raise GazefitError(f"In `by`, {_OUTCOME.format(column)}")
+    _check_names(chooser, outcomes)
+    if chooser.model.written:
+        for name in (p.name for p in hierarchy.parameters if p.name in trials.covariates):
+            yield f"In {chooser.model.name}, '{name}' is a parameter, not your column of that name."
+        _check_numbers(chooser)
+
+
+def _check_names(chooser: Chooser, outcomes: Collection[str]) -> None:
+    system, trials = chooser.system, chooser.trials
+    parameters = [p.name for p in chooser.hierarchy.parameters]
+    others = [*system.states, *system.learnt, *parameters]
     for name in system.inputs:
-        if name.removesuffix(ON_LINK) in parameters or (name in DATA and name != "reward_variance"):
+        if name.removesuffix(ON_LINK) in parameters:
             continue
         try:
-            behind = (
-                []
-                if name in DATA
-                else columns_behind(trials, name, [*system.states, *system.learnt, *parameters])
-            )
-            if not outcomes.isdisjoint(map(column_key, behind)):
-                raise GazefitError(
-                    f"the column '{name}' holds a trial's choice or outcome. Write `chosen` or "
-                    "`reward`, which also follow the model's own choices in simulations."
-                )
-            named_data(trials, chooser.cell, name)
+            for column in [] if name in DATA else columns_behind(trials, name, others):
+                if column in outcomes:
+                    raise GazefitError(_OUTCOME.format(column))
+            named_data(trials, chooser.hierarchy.cell_unit[chooser.cell], name)
         except GazefitError as error:
             line = next(line for line in system.lines if name in names_in(line.value))
             raise GazefitError(line.fault(str(error))) from None
-    if not chooser.model.written:
-        return
 
-    shape = (1, len(hierarchy.cells))
-    values = chooser.from_link({p.name: np.full(shape, TRIED[p.link]) for p in hierarchy.free})
+
+def _check_numbers(chooser: Chooser) -> None:
+    """Runs the equations at each of TRIED, and with one parameter after another moved."""
+    system, trials, hierarchy = chooser.system, chooser.trials, chooser.hierarchy
+    free, cells = hierarchy.free, np.ones(len(hierarchy.cells))
+    is_moved = np.eye(len(free) + 1, len(free), -1, bool)
+    levels = np.vstack([np.where(is_moved, moved, usual) for usual, moved in TRIED])
+    on_link = {
+        p.name: np.outer(quantile(hierarchy.priors[i], levels[:, i]), cells)
+        for i, p in enumerate(free)
+    }
     outputs = [line for line in system.outputs if line.name != "uncertainty"]
-    for now, learn in moments(system, chooser.games, values):
+    matters = np.array([p.name == LAPSE for p in free])
+    for now, learn in moments(system, chooser.games, chooser.from_link(on_link), len(levels)):
         found = [(line, now[line.name]) for line in system.state]
-        found += [(line, now.of(line.value)) for line in outputs]
+        chosen_by = [(line, now.of(line.value)) for line in outputs]
         learn()
-        found += [(line, now[line.name]) for line in [*system.learn, *system.every_trial]]
-        for line, numbers in found:
-            wrong = ~np.isfinite(numbers) | ((numbers <= 0) & (line.name == "spread"))
+        learnt = [(line, now[line.name]) for line in [*system.learn, *system.every_trial]]
+        for line, values in [*found, *chosen_by, *learnt]:
+            wrong = ~np.isfinite(values) | ((values <= 0) & (line.name == "spread"))
             if len(rows := now.rows[wrong.any((0, 1))]):
-                fault = "a number above 0" if line.name == "spread" else "a finite number"
-                raise GazefitError(
-                    line.fault(f"this is not {fault} in {trials.place(rows[0])}. Rewards are ")
-                    + "centred, so they may be negative; guard the equation with if_else or max."
-                )
+                raise GazefitError(_undefined(line, trials.place(rows[0])))
+        offered = (trials.available & trials.scored[:, None])[now.rows].T[:, None]
+        for line, values in chosen_by:
+            matters |= _moves(values, offered, is_relative=line.name == "utility")
+    for parameter in (p for p, used in zip(free, matters, strict=True) if not used):
+        raise GazefitError(
+            f"no choice in these data depends on '{parameter.name}', so its estimate would be its "
+            "prior. A term that is the same for all options cancels, and `reward` is standardised: "
+            "test `reward > zero_reward`, not `reward == 1`. Mend the equations, or fix it."
+        )
+
+
+def _moves(values: Array, offered: np.ndarray, is_relative: bool) -> np.ndarray:
+    """By parameter, whether moving it changes these option × draw × game values."""
+    values = values * offered
+    if is_relative:
+        values = offered * (values - values.sum(0) / np.maximum(offered.sum(0), 1))
+    tried = values.reshape(len(values), len(TRIED), -1, values.shape[-1])
+    return (np.abs(tried[:, :, 1:] - tried[:, :, :1]) > NEGLIGIBLE).any((0, 1, 3))
+
+
+def _undefined(line: Line, place: str) -> str:
+    fault = "a number above 0" if line.name == "spread" else "a finite number"
+    return line.fault(
+        f"at plausible values of the parameters, this is not {fault} in {place}. Rewards are "
+        "centred, so they may be negative; guard the equation with if_else or max."
+    )

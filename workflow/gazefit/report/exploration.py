@@ -11,12 +11,13 @@ from gazefit.wording import listing
 
 SEEKS, AVOIDS, VARIES = "a bonus", "a penalty", "an effect in no clear direction"
 ABSENT, UNCLEAR = "no effect", "nothing clear"
+UNDECIDED = "Undecided: "
 VERDICTS = {
     SEEKS: "Yes: people seek it.",
     AVOIDS: "Yes, but its weight is negative: people avoid it.",
     VARIES: "It matters, but in no clear direction for the group as a whole.",
     ABSENT: "No.",
-    UNCLEAR: "Undecided.",
+    UNCLEAR: f"{UNDECIDED}there is too little evidence either way.",
 }
 TESTS = "Ideal-SM-sticky, Ideal-UCB-sticky, Ideal-SM-sticky-start and Ideal-UCB-sticky-start"
 FAR_BEHIND = 5  # nats
@@ -49,35 +50,39 @@ def _finding(results: Results, pair: Pair) -> Finding:
     return Finding(pair, says, "perseveration" in model.choice, any_start)
 
 
+def _verdict(results: Results, findings: list[Finding]) -> str:
+    """All of these must agree."""
+    models = [name for finding in findings for name in (finding.pair.full, finding.pair.reduced)]
+    says = {finding.says for finding in findings}
+    if doubted := [name for name in models if name in results.doubts]:
+        return f"{UNDECIDED}it rests on {listing(doubted)}, with estimates that are not plausible."
+    if len(says) > 1:
+        return f"{UNDECIDED}the answer depends on what else the models allow."
+    bonuses = (p for name in models for p in results.study.fitted[name].parameters)
+    if says == {ABSENT} and all(
+        p.link != "identity" for p in bonuses if p.name == EXPLORATION.parameter
+    ):
+        return "People do not seek it, and avoiding it was not allowed for."
+    return VERDICTS[says.pop()]
+
+
 def exploration(results: Results, pairs: list[Pair]) -> str:
     """`pairs` differ only in the bonus, and the best come first."""
     findings = [_finding(results, pair) for pair in pairs]
     weighed = [finding for finding in findings if finding.pair.margin]
     tests = [finding for finding in weighed if finding.with_habit]
     first = (tests or findings)[0]
-    says = {finding.says for finding in tests or weighed}
+    verdict, survives = _verdict(results, tests or weighed or findings[:1]), ""
     if not any(finding.any_start for finding in tests):
         survives = "It was not tested " + "against perseveration, nor " * (not tests)
-        survives += "from other initial values"
-        survives += f", which can mimic or mask a bonus. The models {TESTS} do that."
+        survives += "from other initial values, which can mimic or mask a bonus. "
+        survives += f"The models {TESTS} do that."
         if failed := [f.pair for f in findings if f.with_habit and f.any_start]:
             survives = f"It could not be tested from other initial values: {weighing(failed[0])}"
-        verdict = VERDICTS[first.says]
-        verdict = verdict if first.says == UNCLEAR else verdict.replace(".", ", in these models.")
-    else:
-        verdict = VERDICTS[ABSENT if says == {ABSENT, UNCLEAR} else first.says]
+        if not verdict.startswith(UNDECIDED):
+            verdict = verdict.replace(".", ", in these models.")
+    elif not verdict.startswith(UNDECIDED):
         survives = "This survives perseveration, and other plausible initial values."
-        survives = "" if says == {UNCLEAR} else survives
-    if len(says) > 1 and says != {ABSENT, UNCLEAR}:
-        verdict = "Undecided: the answer depends on what else the models allow."
-        survives = "" if any(finding.any_start for finding in tests) else survives
-    if doubted := [
-        name for name in (first.pair.full, first.pair.reduced) if name in results.doubts
-    ]:
-        verdict = (
-            f"Undecided: it rests on {listing(doubted)}, with an estimate that is not plausible."
-        )
-        survives = ""
     parts = [
         EXPLORATION.text,
         verdict,

@@ -163,15 +163,6 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
         return ranked
 
     @property
-    def outcome_columns(self) -> list[str]:
-        """Those of the data that are known only with or after the choice."""
-        if isinstance(self.data, SimulatedData):
-            return ["choice", "chosen_rank", *(f"reward_{k + 1}" for k in range(len(self.options)))]
-        columns = self.data.columns
-        single = [columns.choice, columns.reward, columns.feedback_gaze, columns.chosen_rank]
-        return [*filter(None, single), *(columns.rewards or [])]
-
-    @property
     def formulas(self) -> dict[str, BanditRegression]:
         return {name: entry for name, entry in self.regressions.items() if entry}
 

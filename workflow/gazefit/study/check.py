@@ -21,6 +21,7 @@ from gazefit.model.own_program import check_own, without_evidence
 from gazefit.model.settings import ModelSettings
 from gazefit.model.trial_run import try_equations
 from gazefit.study.bandit import BanditStudy
+from gazefit.study.outcomes import outcome_columns
 from gazefit.study.regressions import check_regressions
 from gazefit.study.requests import describe_requests
 
@@ -40,12 +41,17 @@ def check(study: BanditStudy) -> str:
     lines = [describe(trials), f"{'Models':<16}{', '.join(study.fitted)}"]
     lines += [f"- {name} is skipped: it needs {need}." for name, need in study.skipped.items()]
     for model in study.fitted.values():
-        try:
-            lines += [f"- {remark}" for remark in _check_model(model, trials, study)]
-        except GazefitError as error:
-            raise GazefitError(f"Model '{model.name}': {error}") from None
+        lines += [f"- {remark}" for remark in check_model(model, trials, study)]
     lines += check_regressions(study, trials)
     return "\n".join([*dict.fromkeys(lines), *describe_requests(study)])
+
+
+def check_model(model: Model, trials: Trials, study: BanditStudy) -> list[str]:
+    """Remarks on it, if it is not refused."""
+    try:
+        return list(_check_model(model, trials, study))
+    except GazefitError as error:
+        raise GazefitError(f"Model '{model.name}': {error}") from None
 
 
 def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[str]:
@@ -62,7 +68,8 @@ def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[s
     if settings.unit != study.unit:
         yield "Models that compare people or conditions take participants as their units."
     if model.equations:
-        try_equations(Chooser(model, trials, hierarchy, cell), study.outcome_columns)
+        chooser = Chooser(model, trials, hierarchy, cell)
+        yield from try_equations(chooser, outcome_columns(study, trials))
     if model.family == "absolute_fixation":
         feedback_trials(trials, study.feedback_gaze_bound)
     if model.family == "relative_fixation":

@@ -1,6 +1,7 @@
 """A model's equations: as text, as trees, and the mistakes that can be made in them."""
 
 import ast
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -86,7 +87,8 @@ def _line(place: str, text: str, name: str | None = None) -> Line:
             return Line(name, parse_expression(text, MODEL_FUNCTIONS).tree, place)
         name, expression = parse_assignment(text, MODEL_FUNCTIONS)
     except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+        hint = ". `lambda` cannot be a name" * bool(re.search(r"\blambda\b", text))
+        raise ValueError(f"{place}: {error}{hint}") from None
     return Line(name, expression.tree, place)
 
 
@@ -180,9 +182,10 @@ def mistakes(system: System, parameters: Collection[str], data: Collection[str])
     for line in [*system.state, *system.outputs]:
         for name in names_in(line.value):
             if name in OUTCOMES or name in passing:
+                remedy = "list it under" if name in passing else "keep what you need of it in a"
                 yield line.fault(
-                    f"'{name}' is known only after this trial's choice. Keep what you need of it "
-                    "in a `state`, and use that"
+                    f"'{name}' is known only after this trial's choice. To use it on later "
+                    f"trials, {remedy} `state`"
                 )
     for line in system.state:
         for name in set(names_in(line.value)) & set(system.states):

@@ -17,8 +17,8 @@ MOST_LINES = 5
 BASELINE = "Fixed"
 NAME_WIDTH = 30  # characters
 EVIDENCE_KEY = (
-    f"A grey bar is a model's distance from the first. The black line at its end is ± {ERRORS} Monte "
-    "Carlo errors, often too short to see. Probabilities assume equal prior odds."
+    f"A grey bar is a model's distance from the first. The black line at its end is ± {ERRORS} "
+    "Monte Carlo errors, often too short to see. Probabilities assume equal prior odds."
 )
 
 
