@@ -5,6 +5,7 @@ import pandas as pd
 from browser import check_page
 from gazefit.config.load import bundled_studies
 from gazefit.config.yaml_files import read_yaml
+from gazefit.papers.stojic2020.figures import paper_plates
 from gazefit.report.figures.plates import plates
 from report.made_up import COLUMNS, MadeUp, lab_table
 

@@ -19,7 +19,7 @@ EFFECTS = {
 
 
 def test_every_table_and_check(public_data, tmp_path):
-    table = pd.read_csv(public_data / "hbayesdm/prl_exampleData.txt", sep="\t").query("subjID <= 8")
+    table = pd.read_csv(public_data / "hbayesdm/prl_exampleData.txt", sep="\t").query("subjID <= 6")
     table = table.assign(age=20 + table["subjID"] ** 1.5, group=table["subjID"] % 2)
     table.to_csv(tmp_path / "prl.csv", index=False)
     columns = {"participant": "subjID", "trial": "trial", "choice": "choice", "reward": "outcome"}

@@ -73,7 +73,7 @@ class Contents:
 
     def _estimates(self, caption: str, level: str, *labels: str) -> Iterator[Table]:
         rows = self.results.rows("parameters", level=level)
-        if len(rows):
+        if len(rows := rows[rows["model"].isin(self.results.listed)]):
             shown = rows.filter(["model", "converged", "parameter", *labels, *ESTIMATE])
             yield Table(caption, shown.dropna(axis=1, how="all"), "parameters")
 
