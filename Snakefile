@@ -23,7 +23,7 @@ rule all:
 
 
 include: "workflow/rules/targets.smk"
-include: "workflow/rules/preparation.smk"
+include: "workflow/rules/every_task.smk"
 include: "workflow/rules/bandit_fits.smk"
 include: "workflow/rules/bandit_checks.smk"
 include: "workflow/rules/bandit_results.smk"

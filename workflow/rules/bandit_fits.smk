@@ -2,26 +2,6 @@ from gazefit.jobs import paths as bandit_paths
 from gazefit.jobs import plan as bandit
 
 
-rule fit_model:
-    """Sample one model until it passes its checks, and estimate its evidence."""
-    input:
-        plan.inputs(bandit.fit),
-    output:
-        STUDY.fit("{model}"),
-    log:
-        STUDY.log("fit-{model}"),
-    wildcard_constraints:
-        study=plan.of_task("bandit"),
-    threads: plan.threads(bandit.fit)
-    resources:
-        mem_mb=scaled(3500, 80),  # enough to compile, which a fit of a large study does itself
-        runtime=scaled(60, 10),
-    params:
-        call=plan.call(bandit.fit),
-    shell:
-        COMMAND
-
-
 rule infer_beliefs:
     """A choice model's beliefs, for the fixation regressions that name it."""
     input:

@@ -2,26 +2,6 @@ from gazefit.jobs.fromer2022 import plan as value_choice
 from gazefit.jobs.paths import estimates_file
 
 
-rule fit_value_regression:
-    """One hierarchical regression of choice or response time."""
-    input:
-        plan.inputs(value_choice.regress),
-    output:
-        STUDY.fit("{regression}"),
-    log:
-        STUDY.log("fit-{regression}"),
-    wildcard_constraints:
-        study=plan.of_task("value_choice"),
-    threads: plan.threads(value_choice.regress)
-    resources:
-        mem_mb=scaled(1000, 10),
-        runtime=scaled(20, 5),
-    params:
-        call=plan.call(value_choice.regress),
-    shell:
-        COMMAND
-
-
 rule fit_by_simulation:
     """One variant's parameters, and their values in resamples of participants."""
     input:

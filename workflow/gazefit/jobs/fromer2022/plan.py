@@ -20,13 +20,12 @@ def build(study: StudyFile, layout: Layout, program: str) -> Job:
     return build_job(program, REGRESSION, study.config.inference(), trials_file(layout))
 
 
-def regress(study: StudyFile, layout: Layout, regression: str) -> Job:
+def regress(study: StudyFile, layout: Layout, model: str) -> Job:
     config = study.config
     spec = {
-        "name": regression,
-        "regression": config.formulas[regression].model_dump(),
+        "name": model,
+        "regression": config.formulas[model].model_dump(),
         "drop_unseen": config.exclude.second_item_unseen,
-        "simulated": config.data.is_simulated,
         "inference": config.inference(),
     }
     inputs = [trials_file(layout), built_marker(layout, "regression")]

@@ -10,13 +10,14 @@ from gazefit.regression.fit import fit_regression
 
 
 def regress(layout: Layout, spec: dict, threads: int) -> None:
-    """Job: `spec` holds `name`, `regression`, `drop_unseen`, `simulated` and `inference`."""
+    """Job: `spec` holds `name`, `regression`, `drop_unseen` and `inference`."""
+    trials = read_pickle(trials_file(layout))
     fit_regression(
         spec["name"],
         Regression(**spec["regression"]),
-        regression_frame(read_pickle(trials_file(layout)), drop_unseen=spec["drop_unseen"]),
+        regression_frame(trials, drop_unseen=spec["drop_unseen"]),
         Inference(**spec["inference"]),
         layout,
-        simulated=spec["simulated"],
+        simulated=trials.simulated,
         threads=threads,
     )

@@ -6,6 +6,7 @@ from gazefit.tasks import by_task
 
 prepare_job = by_task(bandit=bandit.prepare, value_choice=value_choice.prepare)
 build_job = by_task(bandit=bandit.build, value_choice=value_choice.build)
+fit_job = by_task(bandit=bandit.fit, value_choice=value_choice.regress)
 
 
 rule download:
@@ -56,5 +57,23 @@ rule compile_program:
         runtime=scaled(15),
     params:
         call=plan.call(build_job),
+    shell:
+        COMMAND
+
+
+rule fit_model:
+    """Sample one model with its evidence, or one value-choice regression."""
+    input:
+        plan.inputs(fit_job),
+    output:
+        STUDY.fit("{model}"),
+    log:
+        STUDY.log("fit-{model}"),
+    threads: plan.threads(fit_job)
+    resources:
+        mem_mb=scaled(3500, 80),  # enough to compile, which a fit of a large study does itself
+        runtime=scaled(60, 10),
+    params:
+        call=plan.call(fit_job),
     shell:
         COMMAND
