@@ -16,7 +16,7 @@ from small_study import gazefit, small_table, write_study
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "../x", "$(touch x)", "007", "NA."]
 DOCUMENTED = re.search(
-    r"```stan\n(.*?)```", (Path(__file__).parents[2] / "docs/models.md").read_text(), re.DOTALL
+    r"```stan\n(.*?)```", (Path(__file__).parents[2] / "docs/own-stan.md").read_text(), re.DOTALL
 )[1]
 # The likelihood has a mode at each whole number, with walls that no chain crosses.
 TRAPPED = """
@@ -89,6 +89,15 @@ def test_a_failed_fit_is_retried_marked_and_not_ranked(run):
 def test_the_documented_program_has_the_evidence_of_its_catalogue_twin(run):
     evidence = run[2].tables["evidence"].set_index("model")["log_evidence"]
     assert evidence["Own"] == pytest.approx(evidence["Delta-no-effects"], abs=0.2)
+
+
+def test_the_documented_program_is_cross_validated_by_itself(run):
+    loo = run[2].tables["loo"].set_index("model")
+    assert loo.loc["Own", ["held_out", "observations"]].tolist() == ["trial", 180]
+    assert pd.isna(loo.loc["Own", "difference"]) and loo.loc["Delta", "held_out"] == "participant"
+    assert "Holding out each trial, Own has an elpd of" in run[2].report.read_text()
+    rates = run[2].tables["parameters"].query("model == 'Own' and parameter == 'rate'")
+    assert sorted(rates["participant"]) == sorted(NAMES)
 
 
 def test_a_program_that_drops_constants_gets_no_evidence_and_a_remedy(run):

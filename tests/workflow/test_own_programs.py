@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gazefit
-from gazefit.model.own_program import label_own
+from gazefit.model.own_axes import Axes
 from small_study import write_study
 
 
@@ -30,4 +30,4 @@ def test_a_parameter_named_like_an_axis_is_refused(tmp_path, name):
 def test_a_parameter_named_like_anothers_index_is_not_dropped():
     draws = {"b": np.zeros((2, 5, 3)), "b_dim_0": np.zeros((2, 5))}
     with pytest.raises(gazefit.GazefitError, match="named `b_dim_0`"):
-        label_own(set(draws), draws)
+        Axes({}, {}).label(draws, ("chain", "draw"))

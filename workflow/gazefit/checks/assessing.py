@@ -1,13 +1,13 @@
 """From the parts that many jobs made to each check's tables."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from gazefit.inference.calibration import calibration_table, rank_curves
 from gazefit.inference.comparison import evidence_table
-from gazefit.inference.loo import loo_table, paired_totals
+from gazefit.inference.loo import loo_table, paired_totals, with_kinds
 from gazefit.inference.posterior import LABELS
 from gazefit.inference.prevalence import participants_table, prevalence_table
 from gazefit.inference.recovery import recovery_table
@@ -36,20 +36,45 @@ def _of(parts: Tables, name: str, model: str, columns: list[str]) -> pd.DataFram
     return rows[rows["model"] == model].reset_index(drop=True)
 
 
-def every_run(parts: Tables, comparisons: Mapping[str, list[str]], seed: int) -> Tables:
-    """`comparisons` names the models of each, every family among them."""
-    if not parts:
+def every_run(
+    parts: Tables, comparisons: Mapping[str, list[str]], seed: int, own: Collection[str] = ()
+) -> Tables:
+    """`comparisons` names the models of each, every family among them. `own` are the users' own
+    programs."""
+    if "loo_pointwise" not in parts:
         return {}
     evidence = parts.pop("evidence")
     ranked = evidence[evidence["reliable"]].set_index("model")["log_evidence"]
     pointwise = parts["loo_pointwise"]
-    loo = _each(pointwise, "family", lambda family, rows: loo_table(rows, comparisons[family]))
+    loo = _each(pointwise, "family", lambda family, rows: _loo(rows, comparisons[family], own))
     loo["log_evidence"] = loo["model"].map(ranked)
-    best = loo.groupby("family")["log_evidence"].transform("max")
-    loo["evidence_difference"] = loo["log_evidence"] - best
-    usable = pointwise[pointwise["model"].isin(ranked.index)]
+    apart = loo["elpd_loo"].notna() & loo["difference"].isna()
+    weighed = loo["log_evidence"].mask(apart | (loo["model"].isin(own) & loo["elpd_loo"].isna()))
+    best = weighed.groupby([loo["family"], loo["held_out"]]).transform("max")
+    loo["evidence_difference"] = weighed - best
+    by_person = loo["model"][weighed.notna() & (loo["held_out"] == "participant")]
+    usable = pointwise[pointwise["model"].isin(by_person)]
     people = (_who_uses_which(name, usable, models, seed) for name, models in comparisons.items())
     return parts | {"loo": loo} | joined(people)
+
+
+def _loo(pointwise: pd.DataFrame, models: list[str], own: Collection[str]) -> pd.DataFrame:
+    """Differences are taken only between models that hold out the same thing. A user's program
+    that holds out more than a trial need not have integrated out anyone's own parameters, which
+    flatters it, so it is set beside others only if all its estimates are reliable."""
+    rows = with_kinds(pointwise)
+    rows = rows.iloc[rows["model"].isin(own).argsort(kind="stable")]
+    doubtful = rows["model"][~rows["reliable"] & (rows["held_out"] != "trial")]
+    alone = rows["model"].where(rows["model"].isin(own) & rows["model"].isin(doubtful), "")
+    absent, tables = {*models} - {*rows["model"]}, []
+    for _, alike in rows.groupby([rows["held_out"], alone], sort=False):
+        present = {*alike["model"]}
+        table = loo_table(alike, [name for name in models if name in present | absent])
+        if present <= {*own} and table["elpd_loo"].count() < 2:
+            table[["difference", "difference_se"]] = float("nan")
+        tables.append(table)
+        absent = set()
+    return pd.concat(tables)
 
 
 def _who_uses_which(

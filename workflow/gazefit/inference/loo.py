@@ -1,8 +1,10 @@
 """Holding out one participant at a time, by Pareto-smoothed importance sampling (Vehtari et al.
-2017) over the group parameters. The participant's own parameters are integrated out."""
+2017) over the group parameters. The participant's own parameters are integrated out.
+A user's own program is held out by the elements of its `log_lik`."""
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 from arviz_stats.base import array_stats
 from numpy.typing import NDArray
 from scipy.special import logsumexp
@@ -29,6 +31,43 @@ def held_out(by_unit: NDArray[np.float64] | None, units: pd.DataFrame) -> pd.Dat
         rows.append((*labels, elpd, k, p_loo, k <= largest_k(len(for_weights))))
     columns = ["participant", "game", "elpd", "pareto_k", "p_loo", "reliable"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def held_out_elements(log_lik: xr.DataArray) -> pd.DataFrame:
+    """As `held_out`, from chain × draw × trial, game or participant. Each element is held out by
+    itself, and a row sums one participant's, or one game's if there is a lone participant."""
+    named = {c.attrs["column"]: c.to_numpy() for c in log_lik.coords.values() if c.attrs}
+    ids = pd.DataFrame(named).reindex(columns=["participant", "game"], fill_value="")
+    what = next(name for name in ("trial", "game", "participant") if name in named)
+    if what == "game" and ids["participant"].is_unique:
+        what = "participant"
+    if ids["participant"].nunique() > 1 or what == "participant":
+        ids["game"] = ""
+    draws = log_lik.to_numpy().reshape(-1, len(ids))
+    found = np.full((len(ids), 3), np.nan)
+    for index, values in enumerate(draws.T if len(ids) > 1 else ()):
+        elpd, k = _smoothed(values := values.astype(float))
+        found[index] = elpd, k, logsumexp(values, b=1 / len(values)) - elpd
+    ids[["elpd", "pareto_k", "p_loo"]] = found
+    groups = ids.assign(high=~(found[:, 1] <= largest_k(len(draws)))).groupby(
+        ["participant", "game"], sort=False
+    )
+    rows = groups[["elpd", "p_loo"]].sum(skipna=False)
+    rows.insert(1, "pareto_k", groups["pareto_k"].max())
+    high = groups["high"].sum()
+    return rows.assign(
+        reliable=high == 0, held_out=what, observations=groups.size(), high_pareto_k=high
+    ).reset_index()
+
+
+def with_kinds(pointwise: pd.DataFrame) -> pd.DataFrame:
+    """Gives `held_out`'s rows the further columns of `held_out_elements`."""
+    implied = {
+        "held_out": "game" if pointwise["game"].nunique() > 1 else "participant",
+        "observations": 1,
+        "high_pareto_k": (~pointwise["reliable"]).astype(int),
+    }
+    return pointwise.assign(**{name: pointwise.get(name, value) for name, value in implied.items()})
 
 
 def _smoothed(log_lik: NDArray[np.float64]) -> tuple[float, float]:
@@ -62,15 +101,17 @@ def paired_totals(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def loo_table(pointwise: pd.DataFrame, models: list[str]) -> pd.DataFrame:
-    """From `held_out`'s rows for each `model` of the very same observations. One of `models`
-    without rows has no numbers. A model is reliable if each of its estimates is."""
+    """From `held_out`'s rows for each `model` of the very same observations, held out alike.
+    One of `models` without rows has no numbers. A model is reliable if each of its estimates is."""
+    pointwise = with_kinds(pointwise)
     scores = pointwise.pivot(index=["participant", "game"], columns="model", values="elpd")
     table = paired_totals(scores.reindex(columns=models)).rename(columns={"elpd": "elpd_loo"})
-    table.insert(0, "held_out", "game" if pointwise["game"].nunique() > 1 else "participant")
-    table.insert(1, "observations", len(scores))
-    by_model = pointwise.assign(high=~pointwise["reliable"]).dropna(subset="elpd").groupby("model")
+    table.insert(0, "held_out", pointwise["held_out"].iloc[0])
+    table.insert(1, "observations", pointwise.groupby("model")["observations"].sum().max())
+    table.insert(2, "sample_size", len(scores))
+    by_model = pointwise.dropna(subset="elpd").groupby("model")
     table["p_loo"] = by_model["p_loo"].sum()
     table["max_pareto_k"] = by_model["pareto_k"].max()
-    table["high_pareto_k"] = by_model["high"].sum().reindex(table.index, fill_value=0)
+    table["high_pareto_k"] = by_model["high_pareto_k"].sum().reindex(table.index, fill_value=0)
     table["reliable"] = table["elpd_loo"].notna() & (table["high_pareto_k"] == 0)
     return table.reset_index()

@@ -79,11 +79,22 @@ def unit_block(name: str, draws: xr.DataArray, figures: xr.DataArray | None = No
 
 
 def plain_blocks(fit: xr.DataTree) -> Iterator[Block]:
-    """For a program of unknown structure: each element of each variable, with its index."""
+    """For a program of unknown structure: each element of each variable. Its `term` is its index,
+    in the user's IDs along axes that have them."""
     for name, draws in fit["posterior"].to_dataset().items():
-        index = [",".join(str(i + 1) for i in at) for at in np.ndindex(draws.shape[2:])]
+        dims, labels = draws.dims[2:], {}
+        at = dict(zip(dims, np.indices(draws.shape[2:]).reshape(-1, draws[0, 0].size), strict=True))
+        index = [draws[d].to_numpy()[i] if d in draws.coords else i + 1 for d, i in at.items()]
+        for dim in reversed(dims):  # the first axis has the last word
+            for ids in draws.coords.values():
+                if ids.dims == (dim,) and ids.attrs.get("column") in ("participant", "game"):
+                    labels[ids.attrs["column"]] = ids.to_numpy()[at[dim]]
+        term = [",".join(map(str, element)) for element in zip(*index, strict=True)] or [""]
         yield Block(
-            "stan", {"parameter": name, "term": index}, draws, fit["convergence"].to_dataset()[name]
+            "stan",
+            {"parameter": name, "term": term, **labels},
+            draws.where(np.isfinite(draws).all(BY_DRAW)),
+            fit["convergence"].to_dataset()[name],
         )
 
 

@@ -13,12 +13,11 @@ from gazefit.data.trials import MISSED, Trials
 from gazefit.engine.program import Program
 from gazefit.inference.bridge import ESTIMATES, FIGURES
 from gazefit.inference.evidence import flat_evidence
-from gazefit.inference.fit import fit_program
 from gazefit.inference.store import fit_tree, stored_config
 from gazefit.model.beliefs import Beliefs
 from gazefit.model.bound import as_scored, bind, posterior_beliefs
 from gazefit.model.catalogue import Model, from_storage
-from gazefit.model.own_program import label_own, own_data, without_evidence
+from gazefit.model.own_program import OwnProgram
 from gazefit.model.remedy import remedy
 from gazefit.model.settings import ModelSettings
 from gazefit.seeds import derive_seed
@@ -36,15 +35,13 @@ def fit_model(
     """Fit, check, and estimate the evidence. `beliefs` are those of `model.beliefs`."""
     seed = derive_seed(settings.seed, model.name, "evidence")
     refusal = None
+    own_groups: dict[str, xr.Dataset] = {}
     if model.stan:
-        program = Program(Path(model.stan), settings.engine)
-        density = program.bind(data := own_data(as_scored(trials, settings), settings.unit))
-        declared = {name.partition(".")[0] for name in density.model.param_names()}
-        fit = fit_program(
-            program, data, settings, model.name, partial(label_own, declared), threads
-        )
-        estimate = partial(flat_evidence, density, fit.draws.points, seed)
-        refusal = without_evidence(program.code, program.path.name, as_scored(trials, settings))
+        own = OwnProgram(Path(model.stan), as_scored(trials, settings), settings)
+        program: Program = own.program
+        fit, own_groups = own.fit(model.name, threads)
+        estimate = partial(flat_evidence, own.density, fit.draws.points, seed)
+        refusal = own.without_evidence()
     else:
         stan = bind(model, trials, settings, beliefs).stan
         program, fit = stan.program, stan.fit(settings, model.name, threads)
@@ -55,6 +52,7 @@ def fit_model(
         problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
     config = {"model": model.essence(), **settings.model_dump(mode="json")}
     tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
+    tree.update(own_groups)
     tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
     tree.attrs["observations"] = observations(model, trials, settings)
     tree.attrs |= {"assumptions": assumptions(trials), "program": program.code}

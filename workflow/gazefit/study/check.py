@@ -10,14 +10,13 @@ from gazefit.data.config import BanditData, TrialSettings
 from gazefit.data.describe import describe
 from gazefit.data.read import read_trials
 from gazefit.data.trials import Trials
-from gazefit.engine.source import program_text
 from gazefit.errors import GazefitError
 from gazefit.model.bound import as_scored
 from gazefit.model.catalogue import Model
 from gazefit.model.cells import build_hierarchy
 from gazefit.model.choosing import Chooser
 from gazefit.model.fixation_design import feedback_trials, smallest_share
-from gazefit.model.own_program import check_own, without_evidence
+from gazefit.model.own_program import OwnProgram
 from gazefit.model.settings import ModelSettings
 from gazefit.model.trial_run import try_equations
 from gazefit.study.bandit import BanditStudy
@@ -60,9 +59,7 @@ def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[s
     if unscored := np.count_nonzero(trials.responded & ~trials.scored):
         yield f"Choices without gaze ({unscored:,}) are learnt from, but no model scores them."
     if model.stan:
-        check_own(path := Path(model.stan), study.engine)
-        if refusal := without_evidence(program_text(path), path.name, trials):
-            yield f"{model.name} will get no evidence. {refusal}"
+        yield from OwnProgram(Path(model.stan), trials, settings).check(model.name)
         return
     hierarchy, cell = build_hierarchy(model, trials, settings.unit)
     if settings.unit != study.unit:

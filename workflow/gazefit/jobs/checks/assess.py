@@ -24,7 +24,7 @@ def assess(layout: Layout, spec: dict, threads: int) -> None:
     check, models = spec["check"], spec["models"]
     if check == EVERY_RUN:
         parts = joined(read_pickle(model_file(layout, name)) for name in models)
-        tables = every_run(parts, spec["comparisons"], spec["seed"])
+        tables = every_run(parts, spec["comparisons"], spec["seed"], spec["own"])
     elif check == "prior_width":
         fits = {1.0: [dict(open_tree(layout.fit(name)).attrs) for name in models]}
         for width, factor in PRIOR_WIDTHS.items():

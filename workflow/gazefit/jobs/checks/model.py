@@ -1,6 +1,6 @@
 """Job: one model's part of the checks of every run. A fit that has not converged has none."""
 
-from gazefit.checks.every_run import check_fit
+from gazefit.checks.every_run import check_fit, check_own_fit
 from gazefit.files import write_pickle
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
@@ -13,7 +13,10 @@ from gazefit.model.fitting import stored_model
 def check(layout: Layout, spec: dict, threads: int) -> None:
     fit, tables = open_tree(layout.fit(spec["model"])), {}
     if fit.attrs["converged"]:
-        bound = bind_stored(layout, *stored_model(fit))
-        tables = check_fit(bound, fit)
-        tables["evidence"] = evidence_table(bound.model.family, [fit.attrs])
+        model, settings = stored_model(fit)
+        if model.stan:
+            tables = check_own_fit(fit)
+        else:
+            tables = check_fit(bind_stored(layout, model, settings), fit)
+        tables["evidence"] = evidence_table(model.family, [fit.attrs])
     write_pickle(tables, model_file(layout, spec["model"]))

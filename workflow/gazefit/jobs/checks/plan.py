@@ -100,7 +100,8 @@ def assess(study: StudyFile, layout: Layout, check: str) -> Job:
     config = study.config
     spec: dict[str, Any] = {"check": check}
     if check == EVERY_RUN:
-        spec["models"] = [name for name, model in config.fitted.items() if not model.stan]
+        spec["models"] = list(config.fitted)
+        spec["own"] = [name for name, model in config.fitted.items() if model.stan]
         spec |= {"comparisons": config.ranked, "seed": config.seed}
         inputs = [model_file(layout, name) for name in spec["models"]]
         return Job(f"{JOBS}.assess:assess", spec, inputs)

@@ -49,18 +49,19 @@ def predictive(tables: Tables) -> Figure:
 
 
 def loo(tables: Tables) -> Figure:
-    families = list(tables["loo"].dropna(subset="elpd_loo").groupby("family", sort=False))
+    compared = tables["loo"].dropna(subset="difference")
+    families = list(compared.groupby(["family", "held_out"], sort=False))
     heights = [0.75 + 0.16 * len(rows) for _, rows in families]
     figure = new_figure(sum(heights) + 0.3, 5.5)
     panels = figure.subplots(len(families), squeeze=False, height_ratios=heights)[:, 0]
-    for axes, (family, rows) in zip(panels, families, strict=True):
+    for axes, ((family, held_out), rows) in zip(panels, families, strict=True):
         y = np.arange(len(rows))
         axes.errorbar(rows["difference"], y, xerr=rows["difference_se"], fmt="o", label="held out")
         axes.plot(rows["evidence_difference"], y + 0.3, "x", color=VERMILION, label="log evidence")
         marks = np.where(rows["reliable"], "", " *")
         label_rows(axes, list(rows["model"] + marks))
         axes.axvline(0, **DOTTED)
-        axes.set_title(OBSERVATIONS[str(family)].capitalize())
+        axes.set_title(f"{OBSERVATIONS[str(family)].capitalize()}, by {held_out}")
     panels[-1].set_xlabel("Difference from the best model")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     return figure

@@ -58,14 +58,16 @@ CHECKS = [
         "Cross-validation",
         say.loo,
         figures.loo,
-        "Prediction of held-out participants, with one standard error of the paired difference, "
+        "Prediction of held-out data, with one standard error of the paired difference, "
         "beside the log evidence. A star marks a model with an unreliable estimate for someone.",
         "Cross-validation beside the evidence. A high Pareto k makes an estimate unreliable.",
         "Each participant's data are predicted from everyone else's, with that person's own "
         "parameters unknown, by Pareto-smoothed importance sampling. Standard errors are over "
         "participants. With one participant whose games have their own parameters, games are held "
-        f"out instead. {LEFT_OUT}",
-        hidden=["family", "held_out", "observations", "se", "log_evidence"],
+        "out instead. Your own Stan program holds out each element of its log_lik, and only "
+        "models that hold out the same thing can be compared. Fits that have not converged are "
+        "left out.",
+        hidden=["family", "observations", "sample_size", "se", "log_evidence"],
     ),
     Check(
         "prevalence",

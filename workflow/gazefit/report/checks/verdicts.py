@@ -21,7 +21,9 @@ ALL = 1000  # items of a listing that must be complete
 
 def predictive(tables: Tables) -> Iterator[str]:
     """Of the model with the best evidence in each family."""
-    best = tables["loo"].query("evidence_difference == 0").drop_duplicates("family")
+    checked = tables["loo"][tables["loo"]["model"].isin(tables["predictive"]["model"])]
+    checked = checked.dropna(subset="log_evidence")
+    best = checked.loc[checked.groupby("family", sort=False)["log_evidence"].idxmax()]
     parts = []
     for family, model in zip(best["family"], best["model"], strict=True):
         rows = tables["predictive"].query("model == @model")
@@ -43,20 +45,37 @@ def _not_clearly_ahead(close: list[str]) -> str:
 
 
 def loo(tables: Tables) -> Iterator[str]:
-    table, parts = tables["loo"], []
+    table = tables["loo"]
     contested = table[table.duplicated("family", keep=False)]
     if len(contested) and (contested["observations"] < 2).all():
         yield "There is no cross-validation: it needs two or more participants."
         return
-    scored = contested.dropna(subset="elpd_loo")
+    for unit, rows in contested.dropna(subset="difference").groupby("held_out", sort=False):
+        if parts := list(_loo_by_family(rows)):
+            yield f"Cross-validation that holds out each {unit}: {'; '.join(parts)}."
+    for row in table[table["elpd_loo"].notna() & table["difference"].isna()].to_dict("records"):
+        error = f" (standard error {row['se']:.1f})" if pd.notna(row["se"]) else ""
+        high = counted(row["high_pareto_k"], row["held_out"])
+        doubt = "" if row["reliable"] else f", which is unreliable for {high}"
+        yield (
+            f"Holding out each {row['held_out']}, {row['model']} has an elpd of "
+            f"{row['elpd_loo']:.1f}{error}{doubt}. It is not compared with any other model's."
+        )
+    if len(left_out := contested["model"][contested["elpd_loo"].isna()]):
+        yield f"Left out of cross-validation: {listing(left_out, ALL)}."
+
+
+def _loo_by_family(scored: pd.DataFrame) -> Iterator[str]:
+    """Of models that hold out the same thing."""
     for family, rows in scored.groupby("family", sort=False):
         first, favoured = rows.iloc[0], rows.query("evidence_difference == 0")
-        if len(rows) < 2 or favoured.empty:
+        if len(rows) < 2:
             continue
-        other = favoured.iloc[0]
-        close = _close_rivals(rows, first["observations"])
+        other = first if favoured.empty else favoured.iloc[0]
+        close = _close_rivals(rows, first["sample_size"])
         if other["model"] == first["model"]:
-            result = f"also puts {first['model']} first{_not_clearly_ahead(close)}"
+            result = "puts" if favoured.empty else "also puts"
+            result += f" {first['model']} first{_not_clearly_ahead(close)}"
             other = rows.iloc[1]
         elif other["model"] in close:
             result = f"does not separate {other['model']} from {first['model']}"
@@ -64,12 +83,8 @@ def loo(tables: Tables) -> Iterator[str]:
             result = f"prefers {first['model']}, where the evidence prefers {other['model']}"
         if high := max(first["high_pareto_k"], other["high_pareto_k"]):
             result += f" (its estimate is unreliable for {counted(high, first['held_out'])})"
-        parts.append(f"for {OBSERVATIONS[str(family)]} it {result}")
-    if parts:
-        unit = scored["held_out"].iloc[0]
-        yield f"Cross-validation that holds out each {unit}: {'; '.join(parts)}."
-    if len(left_out := contested["model"][contested["elpd_loo"].isna()]):
-        yield f"Left out of cross-validation: {listing(left_out, ALL)}."
+        among = f", among {listing(rows['model'], ALL)}," * (first["held_out"] == "trial")
+        yield f"for {OBSERVATIONS[str(family)]}{among} it {result}"
 
 
 def prevalence(tables: Tables) -> Iterator[str]:

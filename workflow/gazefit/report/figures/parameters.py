@@ -98,6 +98,7 @@ def _hierarchy(results: Results, model: Model, rows: pd.DataFrame) -> tuple[Figu
 
 
 def _own_program(results: Results, model: Model, rows: pd.DataFrame) -> tuple[Figure, str]:
+    rows = rows.dropna(subset="mean")
     index = rows["term"].map(lambda term: term and f"[{term}]")
     labelled = rows.assign(term=rows["parameter"] + index).groupby("parameter", sort=False)
     return _forests([("", f"{name} (the program's own units)", r) for name, r in labelled], None)
