@@ -8,10 +8,10 @@ from scipy.special import logsumexp
 
 import gazefit
 from gazefit.checks import assessing
-from gazefit.checks.later_trials import last_share, score_later_trials
+from gazefit.checks.later_trials import score_later_trials
 from gazefit.model.settings import ModelSettings
 from gazefit.report.checks import presentation
-from gazefit.study.check import study_trials
+from gazefit.study.check import last_share, study_trials
 from small_study import write_study
 
 STAY = {"choice": ["perseveration"]}

@@ -1,6 +1,8 @@
 """Faults in a study file get one paragraph, before anything is compiled."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -12,6 +14,8 @@ from hypothesis import strategies as st
 from gazefit.cli import main
 from gazefit.config.base import check_name, safe_name
 from gazefit.config.load import bundled_studies
+from gazefit.model.equations.system import BUILT_IN
+from gazefit.model.inputs import DATA
 from gazefit.pipeline.hashes import modules_behind
 from gazefit.schema import reference_text, schema_text
 from gazefit.tasks import load_study
@@ -193,3 +197,10 @@ def test_the_catalogue_is_listed_with_priors(capsys):
         and "probit link, location normal(0.5, 1)" in listed
         and "FlatPrior" in listed
     )
+
+
+def test_planning_a_run_imports_no_slow_library():
+    code = "import sys, gazefit.jobs.plan, gazefit.study.bandit; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pandas", "scipy", "xarray", "matplotlib"} & {*loaded}
+    assert {*BUILT_IN} == {*DATA}

@@ -7,3 +7,4 @@ ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 STAN = ROOT / "stan"
 CONFIG = ROOT / "config"
 STUDIES = CONFIG / "studies"
+STAN_TEMPLATE = STAN / "equations.stan.jinja"

@@ -4,28 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import logsumexp
 
 from gazefit.data.trials import Trials
-from gazefit.errors import GazefitError
 from gazefit.inference.hierarchical_fit import BY_OBSERVATION
 from gazefit.inference.posterior import stored_draws
 from gazefit.model.bound import bind
 from gazefit.model.catalogue import Model
 from gazefit.model.settings import ModelSettings
+from gazefit.study.check import last_share
 
 DRAWS = 2000
-
-
-def last_share(trials: Trials, share: float) -> NDArray[np.bool_]:
-    """Which trials are the last of their participant's scored ones. The count is rounded down."""
-    by_person = pd.Series(trials.scored).groupby(trials.ids["participant"].to_numpy())
-    total = by_person.transform("sum")
-    later = trials.scored & (total - by_person.cumsum() + 1 <= share * total + 1e-9).to_numpy()
-    if not later.any():
-        raise GazefitError(f"`checks.later_trials`: a `share` of {share:g} holds out no trial.")
-    return later
 
 
 def score_later_trials(

@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from gazefit.bundle import STAN
+from gazefit.bundle import STAN, STAN_TEMPLATE
 from gazefit.config.base import Section
 from gazefit.config.parameters import Parameter
 from gazefit.errors import suggest
 from gazefit.model.entries import Family, ModelEntry, default_parameters, lineage_of
-from gazefit.model.equations.stan_program import SOURCES
 from gazefit.model.equations.system import Equations
 from gazefit.model.resolving import (
     check_names,
@@ -57,7 +56,10 @@ class Model(Section):
     @property
     def sources(self) -> list[Path]:
         """The files that its Stan program comes from."""
-        return [self.program] if self.program else SOURCES
+        if self.program:
+            return [self.program]
+        parts = ("functions", "hierarchy", "tuning", "responses")
+        return [STAN_TEMPLATE, *sorted(path for part in parts for path in STAN.glob(f"{part}/*"))]
 
     @property
     def needs(self) -> set[str]:

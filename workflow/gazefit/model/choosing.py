@@ -18,8 +18,8 @@ from gazefit.model.equations.algebra import Tree, children, form, function_of, r
 from gazefit.model.equations.games import Games, Index
 from gazefit.model.equations.learner import Moment, moments
 from gazefit.model.equations.responses import RESPONSES, Response
-from gazefit.model.equations.stan_program import LAPSE, ON_LINK, write_program
-from gazefit.model.equations.system import System
+from gazefit.model.equations.stan_program import ON_LINK, write_program
+from gazefit.model.equations.system import LAPSE, System
 from gazefit.model.inputs import named_data
 
 STANLI_MOST_BRANCHED = 80_000  # trials × options

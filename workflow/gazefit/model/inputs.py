@@ -56,7 +56,7 @@ DATA: dict[str, Callable[[Trials, NDArray[np.int64]], object]] = {
     "known_value": lambda t, _: _known_value(t),
     "unknown": lambda t, _: np.where(np.isnan(t.known_rewards), 1, LEAST_VARIANCE),
 }
-"""By name, from the trials and each trial's unit."""
+"""Each of the equations' `BUILT_IN` names, from the trials and each trial's unit."""
 
 
 def named_data(trials: Trials, unit: NDArray[np.int64], name: str) -> NDArray:

@@ -118,7 +118,7 @@ class OwnProgram:
             return None
         return (
             f"The other models leave choices without gaze unscored, and {self.program.path.name} "
-            "does not. Declare `array[n_trials] int scored;`, and score a choice only where it is 1."
+            "does not. Declare `array[n_trials] int scored;`, and score choices only where it is 1."
         )
 
     def without_evidence(self) -> str | None:

@@ -9,9 +9,7 @@ from gazefit.errors import suggest
 from gazefit.model.entries import default_parameters
 from gazefit.model.equations.algebra import children, function_of
 from gazefit.model.equations.responses import RESPONSES
-from gazefit.model.equations.stan_program import LAPSE
-from gazefit.model.equations.system import Equations, System, mistakes
-from gazefit.model.inputs import DATA
+from gazefit.model.equations.system import BUILT_IN, LAPSE, Equations, System, mistakes
 from gazefit.model.rules import Part, combined, rules
 
 Changes = dict[str, dict[str, Any]]
@@ -104,7 +102,7 @@ def _named_parts(learning: str, choice: list[str], own: Part) -> list[Part]:
 
 
 def _check_equations(system: System, parameters: set[str], own: set[str]) -> None:
-    for mistake in mistakes(system, parameters, DATA):
+    for mistake in mistakes(system, parameters, BUILT_IN):
         raise ValueError(mistake)
     for line in system.updates:
         if line.name in (*NOT_FOR_STATES.split(), *{"value", "uncertainty"} - {*system.states}):
@@ -119,7 +117,7 @@ def _check_equations(system: System, parameters: set[str], own: set[str]) -> Non
 
 def _new(name: str, change: dict[str, Any]) -> Parameter:
     """A parameter that config/parameters.yaml does not list."""
-    if name in NOT_FOR_PARAMETERS.split() or name in DATA:
+    if name in NOT_FOR_PARAMETERS.split() or name in BUILT_IN:
         raise ValueError(f"'{name}' has another meaning, and cannot name a parameter. Rename it")
     if change.get("fixed") is None and not {"link", "location"} <= change.keys():
         raise ValueError(

@@ -10,8 +10,8 @@ from gazefit.inference.priors import quantile
 from gazefit.model.choosing import Chooser
 from gazefit.model.equations.algebra import names_in
 from gazefit.model.equations.learner import moments
-from gazefit.model.equations.stan_program import LAPSE, ON_LINK
-from gazefit.model.equations.system import Line
+from gazefit.model.equations.stan_program import ON_LINK
+from gazefit.model.equations.system import LAPSE, Line
 from gazefit.model.inputs import DATA, columns_behind, named_data
 from gazefit.reading.labels import column_key
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from gazefit.data.config import BanditData, TrialSettings
 from gazefit.data.describe import describe
@@ -42,6 +44,8 @@ def check(study: BanditStudy) -> str:
     for model in study.fitted.values():
         lines += [f"- {remark}" for remark in check_model(model, trials, study)]
     lines += check_regressions(study, trials)
+    if study.checks.later_trials:
+        last_share(trials, study.checks.later_trials.share)
     return "\n".join([*dict.fromkeys(lines), *describe_requests(study)])
 
 
@@ -71,3 +75,13 @@ def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[s
         feedback_trials(trials, study.feedback_gaze_bound)
     if model.family == "relative_fixation":
         smallest_share(trials, study.smallest_gaze_share)
+
+
+def last_share(trials: Trials, share: float) -> NDArray[np.bool_]:
+    """Which trials are the last of their participant's scored ones. The count is rounded down."""
+    by_person = pd.Series(trials.scored).groupby(trials.ids["participant"].to_numpy())
+    total = by_person.transform("sum")
+    later = trials.scored & (total - by_person.cumsum() + 1 <= share * total + 1e-9).to_numpy()
+    if not later.any():
+        raise GazefitError(f"`checks.later_trials`: a `share` of {share:g} holds out no trial.")
+    return later

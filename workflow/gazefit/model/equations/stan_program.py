@@ -10,22 +10,15 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, StrictUndefined, Template
 
-from gazefit.bundle import STAN
+from gazefit.bundle import STAN_TEMPLATE
 from gazefit.model.equations.algebra import across_options, names_in
 from gazefit.model.equations.games import Games
 from gazefit.model.equations.givens import Given, split
 from gazefit.model.equations.indices import Indices, by_observation, by_trial
 from gazefit.model.equations.responses import Response
 from gazefit.model.equations.stan_block import Block, Code, Level, Names
-from gazefit.model.equations.system import System
+from gazefit.model.equations.system import LAPSE, System
 
-TEMPLATE = STAN / "equations.stan.jinja"
-SOURCES = [TEMPLATE] + [
-    path
-    for folder in ("functions", "hierarchy", "tuning", "responses")
-    for path in sorted((STAN / folder).iterdir())
-]
-LAPSE = "lapse"
 ON_LINK = " on its link scale"
 """Added to a parameter's name."""
 _CELL, _BELIEF, _ROW = Level.CELL, Level.BELIEF, Level.ROW
@@ -41,7 +34,7 @@ class Written:
 @cache
 def _template() -> Template:
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
+    return environment.from_string(STAN_TEMPLATE.read_text(encoding="utf-8"))
 
 
 def write_program(

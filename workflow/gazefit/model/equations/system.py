@@ -26,8 +26,15 @@ from gazefit.model.equations.algebra import (
 
 MOST_LINES = 200
 MODEL_FUNCTIONS = FUNCTIONS | OPTION_FUNCTIONS | {"shifted": 2}
+LAPSE = "lapse"
 OUTCOMES = ("reward", "chosen", "observed", "feedback_gaze")
 """The data that come with or after a trial's choice."""
+BUILT_IN = (
+    *OUTCOMES,
+    *("reward_variance", "zero_reward", "known_value", "unknown"),
+    *("available", "gaze", "trial", "option"),
+)
+"""The data that need no column of the user's."""
 _AMONG_SEEN = {
     "option_sum": "option_sum(if_else(observed, x, 0))",
     "option_mean": "option_sum(if_else(observed, x, 0)) / max(option_sum(observed), 1)",
