@@ -7,6 +7,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 
 from gazefit.output.style import BLUE, COLOURS, GREY, Plate, colour
 from gazefit.report.figures.panels import Panel, grid, legend_beside, whole_ticks, wrapped
@@ -21,6 +22,18 @@ def _density(axes: Axes, curve: pd.DataFrame, per: str, **line: Any) -> None:
     smoothed = curve["smoothed"].iloc[0]
     axes.plot(curve["x"], curve["density"], "-" if smoothed else "o:", **line)
     axes.set_ylabel(f"Density (per {per})" if smoothed else "Share")
+
+
+def _bars(axes: Axes, rows: pd.DataFrame, key: str, shades: dict, values: np.ndarray) -> None:
+    """A group of bars for each of the few `values` that rewards take."""
+    width = 0.8 / len(shades)
+    for index, (one, shade) in enumerate(shades.items()):
+        own = rows[rows[key] == one]
+        places = np.searchsorted(values, own["x"]) + width * (index + 0.5) - 0.4
+        axes.bar(places, own["density"], width, color=shade)
+    labels = [f"{value:g}".replace("-", "−") for value in values]
+    axes.set_xticks(range(len(values)), labels, rotation=90 * (len("".join(labels)) > 24))
+    axes.set_ylabel(f"Share of the {key}'s rewards")
 
 
 def _mean_line(axes: Axes, rows: pd.DataFrame, x: str, style: str, shade: str, label: str) -> None:
@@ -44,15 +57,18 @@ def reward_plates(results: Results, name: str, heading: str) -> Iterator[Plate]:
     kinds = densities.groupby("game_type")
     figure, cells = grid(len(kinds), min(len(kinds), 2), 2.3)
     for axes, (kind, rows) in zip(cells, kinds, strict=True):
-        for one, curve in rows.groupby(key):
-            _density(axes, curve, "reward unit", color=shades[one])
+        if densities["smoothed"].all():
+            for one, curve in rows.groupby(key):
+                _density(axes, curve, "reward unit", color=shades[one])
+        else:
+            _bars(axes, rows, key, shades, np.unique(densities["x"]))
         axes.set(xlabel=MEASURES["reward"], title=wrapped(str(kind), 24, 2))
         axes.sharex(cells[0])
         axes.sharey(cells[0])
     cells[0].autoscale()
     cells[0].set_ylim(bottom=0)
     figure.legend(
-        [mpl.lines.Line2D([], [], color=shade) for shade in shades.values()][:MOST_LABELS],
+        [Patch(color=shade) for shade in shades.values()][:MOST_LABELS],
         labels[:MOST_LABELS],
         title=key.capitalize(),
         loc="outside right upper",
