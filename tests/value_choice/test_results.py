@@ -62,6 +62,8 @@ def test_an_unconverged_fit_is_marked_everywhere_and_concludes_nothing(study_of,
     assert "The regression choice has not converged" in page
     assert "Longer presentation" not in page
     assert "The models give: FlatPrior" in page
+    assert "No conclusion rests on Bayesian, Overconfident and choice" in page
+    assert "reproduced by FlatPrior." in page
     assert all(table["simulated"].all() for table in tables.values())
 
 

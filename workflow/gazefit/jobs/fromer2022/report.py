@@ -61,7 +61,8 @@ def _tables(
     if not study.formulas:
         skipped.append("Regressions, and the figures of their effects: the study lists none.")
     elif absent:
-        skipped.append(f"Claims whose terms no regression has: {listing(absent, 20, quote=True)}.")
+        terms = listing(absent, 20, quote=True)
+        skipped.append(f"Published coefficients that no regression here estimates: {terms}.")
     tables = {
         "regressions": regressions,
         "diagnostics": diagnostics_table(trees).reindex(columns=_DIAGNOSTICS),

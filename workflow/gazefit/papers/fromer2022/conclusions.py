@@ -1,6 +1,6 @@
-"""The sentences that open a value-choice report. None rests on a fit that has not converged."""
+"""A value-choice study's findings in sentences. None rests on a fit that has not converged."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
@@ -8,19 +8,30 @@ from gazefit.output.cells import number
 from gazefit.papers.fromer2022.claims import rows_of_term
 from gazefit.papers.fromer2022.config import PEOPLE, ValueChoiceStudy
 from gazefit.papers.fromer2022.statistics import statistic_name
-from gazefit.wording import listing
+from gazefit.wording import counted, listing
 
 Tables = Mapping[str, pd.DataFrame]
+SIDES = ("within the participants' 95% CI", "too high", "too low")
 KEY_EFFECTS = {
     "relative_duration:overall_value": ("duration × overall value", "Longer presentation"),
     "relative_confidence:overall_value": ("confidence × overall value", "Higher confidence"),
 }
 
 
-def conclusions(study: ValueChoiceStudy, tables: Tables) -> list[str]:
-    parts = (_key_effects, _claims, _effect_sizes, _fits, _recovery)
-    sentences = [sentence for part in parts for sentence in part(study, tables)]
-    return sentences or list(_summaries(tables))
+def conclusions(study: ValueChoiceStudy, tables: Tables, skipped: Sequence[str]) -> list[str]:
+    """At most five: the answers, and then how far to trust them."""
+    topics = (
+        _key_effects(study, tables),
+        list(_matches(tables)) or _summaries(tables),
+        _matched_effects(study, tables),
+        _source(study, tables),
+        _trust(tables, skipped),
+    )
+    return list(filter(None, map(" ".join, topics)))
+
+
+def model_findings(study: ValueChoiceStudy, tables: Tables) -> list[str]:
+    return [text for part in (_effect_sizes, _fits, _recovery) for text in part(study, tables)]
 
 
 def _summaries(tables: Tables) -> Iterator[str]:
@@ -58,10 +69,59 @@ def _key_effects(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
         yield f"{cause} {finding} ({effect}: {_estimate(row, kind='HDI')})."
 
 
-def _claims(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
-    verdicts = tables["claims"]["agrees"].dropna()
-    if len(verdicts):
-        yield f"Published coefficients inside our 95% HDIs: {verdicts.sum()} of {len(verdicts)}."
+def _source(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
+    if study.data.is_simulated:
+        yield "The data were simulated, so none of this is evidence about people."
+    if len(agree := tables["claims"]["agrees"].dropna()):
+        published = counted(len(agree), "published coefficient")
+        yield f"Our 95% HDIs hold {agree.sum()} of {published}."
+
+
+def _trust(tables: Tables, skipped: Sequence[str]) -> Iterator[str]:
+    fits = pd.concat(
+        [tables[name][["model", "converged"]] for name in ("simulations", "diagnostics")]
+    )
+    if len(failed := fits["model"][~fits["converged"].astype(bool)]):
+        yield f"No conclusion rests on {listing(failed)}, which did not converge: see Warnings."
+    elif len(tables["diagnostics"]) or len(tables["parameters"]):
+        yield "Every fit converged."
+    parameters = tables["parameters"]
+    if len(rows := parameters[parameters["at_bound"].astype(bool)]):
+        named = listing((f"{row.parameter} in {row.model}" for row in rows.itertuples()), 3)
+        yield f"The estimate is at an end of its allowed range for {named}."
+    if skipped:
+        yield "Part of the analysis was not run: see Skipped."
+
+
+def _matched_effects(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
+    table, (within, high, low) = tables["statistics"], SIDES
+    for row, effect, _ in _key_rows(study, tables):
+        rows = table[table["statistic"] == statistic_name(row["regression"], row["term"])]
+        people = rows["value"][rows["source"] == PEOPLE].mean()
+        ways: dict[str, list[str]] = {}
+        for model in rows[rows["source"] != PEOPLE].dropna(subset="matches").itertuples():
+            side = within if model.matches else high if model.value > people else low
+            name = f"{model.source}{' (fitted to it)' * bool(model.target)}"
+            ways.setdefault(side, []).append(name)
+        if parts := [f"{way} in {listing(ways[way])}" for way in SIDES if way in ways]:
+            yield f"The {effect} effect is {'; '.join(parts)}."
+
+
+def _fitted(tables: Tables) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+    """Each converged fit, with its parameters and the statistics that it was fitted to."""
+    statistics, parameters = tables["statistics"], tables["parameters"]
+    for name, rows in parameters[parameters["converged"].astype(bool)].groupby("model", sort=False):
+        targets = statistics[(statistics["source"] == name) & statistics["target"].fillna(False)]
+        yield str(name), rows, targets
+
+
+def _matches(tables: Tables) -> Iterator[str]:
+    fits = {name: targets["matches"].astype(bool) for name, _, targets in _fitted(tables)}
+    if good := [name for name, matches in fits.items() if matches.all()]:
+        yield f"The statistics used for fitting are all reproduced by {listing(good)}."
+    for name, matches in fits.items():
+        if missed := (~matches).sum():
+            yield f"{name} misses {missed} of the {len(matches)} statistics that it was fitted to."
 
 
 def _effect_sizes(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
@@ -79,11 +139,9 @@ def _effect_sizes(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
 
 
 def _fits(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
-    statistics, parameters = tables["statistics"], tables["parameters"]
-    for name, rows in parameters[parameters["converged"].astype(bool)].groupby("model", sort=False):
-        targets = statistics[(statistics["source"] == name) & statistics["target"].fillna(False)]
+    for name, rows, targets in _fitted(tables):
         missed = list(targets.loc[~targets["matches"].astype(bool), "statistic"])
-        if not (missed or study.variants[str(name)].match or len(study.variants) == 1):
+        if not (missed or study.variants[name].match or len(study.variants) == 1):
             continue
         estimates = [f"{row['parameter']} {_estimate(row)}" for _, row in rows.iterrows()]
         yield (

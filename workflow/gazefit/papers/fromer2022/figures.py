@@ -192,8 +192,8 @@ class Figures:
         grid[0, 0].set_yticks(range(len(labels)), labels)
         grid[0, 0].set_ylim(len(labels) - 0.4, -0.6)
         caption = (
-            "The size of each effect in people (line, with its 95% confidence interval) "
-            "and in each model (points, filled where the model was fitted to it). "
-            "Coefficients are those of the pooled regressions."
+            "Accuracy, quartiles of response time (rt, in seconds) and any pooled regression "
+            "coefficient that a model was fitted to: in people (line, with its 95% confidence "
+            "interval) and in each model (points, filled where the model was fitted to it)."
         )
         return Plate("effect_sizes", caption, figure)

@@ -7,7 +7,7 @@ import pandas as pd
 from gazefit.output.claims import AGREES_MEANS
 from gazefit.output.content import Picture, Report, Section, Table
 from gazefit.papers.fromer2022.comparison import Comparison
-from gazefit.papers.fromer2022.conclusions import Tables, conclusions
+from gazefit.papers.fromer2022.conclusions import Tables, conclusions, model_findings
 from gazefit.papers.fromer2022.config import PEOPLE, ValueChoiceStudy
 from gazefit.papers.fromer2022.presentation import timing_warnings
 from gazefit.papers.fromer2022.statistics import SUMMARIES
@@ -16,6 +16,7 @@ from gazefit.regression.priors import METHODS as REGRESSION_METHODS
 from gazefit.wording import listing
 
 FEW_PARTICIPANTS = 15
+_NOT_POSTERIOR = {"mean": "estimate", "sd": "SE", "hdi_low": "CI low", "hdi_high": "CI high"}
 _CAPTIONS = {
     "claims": "Published coefficients beside ours.",
     "regressions": "Hierarchical regressions: posterior means and 95% HDIs.",
@@ -40,6 +41,8 @@ def report(
         "simulations": pd.concat([people, tables["simulations"]]),
         "parameters": tables["parameters"].drop(columns="level").dropna(axis=1, how="all"),
     }
+    for name in ("parameters", "statistics"):
+        shown[name] = shown[name].rename(columns=_NOT_POSTERIOR)
 
     def table(*names: str) -> list[Table]:
         return [Table(_CAPTIONS[name], shown[name], name) for name in names if len(shown[name])]
@@ -49,15 +52,21 @@ def report(
     return Report(
         title=title,
         simulated=study.data.is_simulated,
-        conclusions=conclusions(study, tables),
+        conclusions=conclusions(study, tables, skipped),
         warnings=[*timing_warnings(study, trials), *_warnings(comparison, tables)],
         skipped=skipped,
         sections=[
             Section("Data", [*filter(None, [study.credit]), *notes]),
-            Section("Figures", [Picture(name) for name in figures]),
+            Section(
+                "Figures",
+                ["Figure numbers are those of Frömer et al. (2022).", *map(Picture, figures)],
+            ),
             Section("The paper's results", [AGREES_MEANS, *claims] if claims else []),
             Section("Regressions", table("regressions")),
-            Section("Models", table("simulations", "parameters", "statistics")),
+            Section(
+                "Models",
+                [*model_findings(study, tables), *table("simulations", "parameters", "statistics")],
+            ),
             Section("Diagnostics", [*table("diagnostics"), *_fit_checks(comparison)]),
         ],
         methods=list(_methods(study, comparison)),
@@ -71,7 +80,10 @@ def _warnings(comparison: Comparison, tables: Tables) -> Iterator[str]:
             yield f"The model {name} has not converged: {'; '.join(fit.problems)}."
     regressions, parameters = tables["regressions"], tables["parameters"]
     for name in regressions.loc[~regressions["converged"].astype(bool), "regression"].unique():
-        yield f"The regression {name} has not converged: see the diagnostics."
+        yield (
+            f"The regression {name} has not converged: see the diagnostics. Raise "
+            "`sampling.draws`, or give its formula fewer random slopes."
+        )
     for row in parameters[parameters["at_bound"].astype(bool)].itertuples():
         yield (
             f"In {row.model}, {row.parameter} is at an end of its fitted range, where its "
@@ -106,7 +118,8 @@ def _methods(study: ValueChoiceStudy, comparison: Comparison) -> Iterator[str | 
             f"The data were simulated from the model with {listing(values)}, the same for every "
             "participant. Published numbers describe real people, so these data need not agree "
             "with them. A claim's generating value is the pooled coefficient of a large "
-            "simulation at these parameters."
+            "simulation at these parameters. A model whose fixed values or structure differ from "
+            "the simulation's need not recover its generating values."
         )
     if study.variants:
         yield (
@@ -137,7 +150,7 @@ def _methods(study: ValueChoiceStudy, comparison: Comparison) -> Iterator[str | 
         "intervals (CIs): the estimate ± Student's t with n − 1 degrees of freedom × its standard "
         f"error, for n participants. That error is the SD over {study.resamples:,} resamples of "
         "participants × √(n / (n − 1)). For a parameter it is at least what a linear refit gives "
-        "without the limits of the fitted range. In the tables their ends are hdi_low and hdi_high."
+        "without the limits of the fitted range. In CSV files their ends are hdi_low and hdi_high."
     )
     if study.formulas:
         yield (
