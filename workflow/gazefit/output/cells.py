@@ -8,17 +8,32 @@ import numpy as np
 import pandas as pd
 
 _HEADINGS = {
+    "at_max_depth": "share at depth limit",
+    "difference_se": "SE of difference",
+    "elpd_loo": "elpd",
     "ess_bulk": "bulk ESS",
     "hdi_high": "HDI high",
     "hdi_low": "HDI low",
+    "high_pareto_k": "count of high k",
+    "log_bayes_factor": "log Bayes factor",
+    "max_pareto_k": "largest Pareto k",
     "max_r_hat": "largest R-hat",
     "mcse": "MCSE",
+    "min_e_bfmi": "smallest E-BFMI",
     "min_ess_bulk": "smallest bulk ESS",
     "min_ess_tail": "smallest tail ESS",
+    "p_loo": "effective parameters",
+    "p_positive": "P(> 0)",
+    "p_value": "p-value",
     "r_hat": "R-hat",
+    "rt_median": "median RT",
+    "rt_q25": "25% RT",
+    "rt_q75": "75% RT",
     "sd": "SD",
+    "se": "SE",
 }
 _FORMATS = {
+    "elpd_loo": ".1f",
     "ess_bulk": ".0f",
     "log_evidence": ".2f",
     "max_r_hat": ".3f",
@@ -29,6 +44,7 @@ _FORMATS = {
     "seconds": ".1f",
 }
 _IDENTIFIERS = {"participant", "game"}
+_PROBABILITIES = {"probability", "p_positive", "p_value", "protected_exceedance"}
 _VERDICTS = {"agrees", "converged", "reliable"}
 _LONG_TEXT = 28  # characters from which a cell may wrap
 
@@ -68,7 +84,7 @@ def cell(column: str, value: object) -> Cell:
         return Cell(str(value), "long" if len(str(value)) > _LONG_TEXT else "")
     if column in _IDENTIFIERS or isinstance(value, int | np.integer):
         return Cell(str(value).removesuffix(".0").replace("-", "−"), "number")
-    if column == "probability":
+    if column in _PROBABILITIES:
         return Cell(probability(float(value)), "number")
     if column in _FORMATS:
         return Cell(format(value, _FORMATS[column]).replace("-", "−"), "number")

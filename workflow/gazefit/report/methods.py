@@ -79,7 +79,7 @@ def _described(model: Model) -> dict[str, str]:
 def _equations(results: Results, trials: Trials) -> Iterator[str | Formulas]:
     models = {name: m.equations for name, m in results.listed.items() if m.equations}
     for response in dict.fromkeys(equations.response for equations in models.values()):
-        yield f"Response `{response}`: {RESPONSES[response].description}"
+        yield f"The {response} response. {RESPONSES[response].description}"
     for name, equations in models.items():
         model = results.listed[name]
         system = as_applied(equations.parsed(), model, trials).needed_for(["utility", "spread"])

@@ -62,7 +62,7 @@ def loo(tables: Tables) -> Figure:
         label_rows(axes, list(rows["model"] + marks))
         axes.axvline(0, **DOTTED)
         axes.set_title(f"{OBSERVATIONS[str(family)].capitalize()}, by {held_out}")
-    panels[-1].set_xlabel("Difference from the best model")
+    panels[-1].set_xlabel("Log probability less the best model's (nats)")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     return figure
 

@@ -44,13 +44,13 @@ CHECKS = [
         say.predictive,
         figures.predictive,
         "Behaviour beside data simulated from the fitted models (means and 95% HDIs). Each row "
-        "shows one family's two models with the highest evidence, and its last.",
+        "shows the two models with the highest evidence, and the one with the lowest.",
         f"A curve agrees with the data unless its p-value is below {MISFIT_BELOW:g}.",
-        "Choice models play whole games from their own choices, with each unit's fitted parameters "
+        "Choice models play whole games from their own choices, with their fitted parameters "
         "and any recorded gaze. Where the data do not say what an option would have paid, the "
         "reward is drawn from a normal model of the recorded rewards, in which each option's mean "
-        "may differ between games and drift. Fixation regressions keep the recorded "
-        f"choices, and draw new gaze. {LEFT_OUT}",
+        "may differ between games and drift; binary rewards stay binary. Fixation regressions keep "
+        f"the recorded choices, and draw new gaze. {LEFT_OUT}",
         hidden=["family"],
     ),
     Check(
@@ -60,7 +60,8 @@ CHECKS = [
         figures.loo,
         "Prediction of held-out data, with one standard error of the paired difference, "
         "beside the log evidence. A star marks a model with an unreliable estimate for someone.",
-        "Cross-validation beside the evidence. A high Pareto k makes an estimate unreliable.",
+        "Cross-validation beside the evidence. The elpd is the log probability of the held-out "
+        "data, so higher is better. A high Pareto k makes an estimate unreliable.",
         "Each participant's data are predicted from everyone else's, with that person's own "
         "parameters unknown, by Pareto-smoothed importance sampling. Standard errors are over "
         "participants. With one participant whose games have their own parameters, games are held "
@@ -90,8 +91,8 @@ CHECKS = [
         "Sensitivity to the priors",
         say.uninformed,
         figures.prior_sensitivity,
-        "Group-level parameters, with one dot for each model. Red ones are not informed by the "
-        "data. Dotted lines are the thresholds; values below 0.001 are drawn there.",
+        "Group-level parameters, with one dot for each model. Orange ones are not informed by the "
+        "data. Dotted lines are the thresholds; values below 0.001 are drawn at 0.001.",
         "Power-scaling, and the information that the data add to each prior.",
         "ArviZ raises the group-level priors, or the likelihood, to a power near 1 and measures "
         f"how far each posterior moves. The prior matters at {SENSITIVE:g} or more. A parameter is "
@@ -106,7 +107,7 @@ CHECKS = [
         say.parameter_recovery,
         figures.parameter_recovery,
         "Recovery from simulated data: units in blue, and group locations with their 95% HDIs in "
-        "red. Fits that did not converge are left out.",
+        "orange. Fits that did not converge are left out.",
         "Recovery from simulated data, on the link scale, over the fits that converged.",
         f"{TRUTH} Units are correlated within each data set. Group-level values are correlated "
         "only when drawn from the prior, since otherwise they hardly vary.",
@@ -127,7 +128,7 @@ CHECKS = [
         say.calibration,
         figures.calibration,
         "Ranks in simulated data, as each quantity's distribution function less the uniform one. "
-        "Black is the log likelihood, red fails the test, and grey is a pointwise 99% band.",
+        "Black is the log likelihood, orange fails the test, and grey is a pointwise 99% band.",
         "Tests of uniform ranks in simulated data.",
         "Parameters are drawn from the priors, and data from the model. If the fit is right, the "
         "true value's rank among posterior draws is uniform. A model fails if any p-value, "
@@ -191,7 +192,7 @@ def plates(tables: Tables) -> Iterator[Plate]:
 
 
 def verdicts(tables: Tables) -> list[str]:
-    """For the report's conclusions: one short paragraph for each check."""
+    """One short paragraph for each check."""
     return list(filter(None, (" ".join(check.verdict(tables)) for check in _made(tables))))
 
 

@@ -11,7 +11,7 @@ from gazefit.output.style import BLUE, GREY, INK, VERMILION, Plate, colour, new_
 from gazefit.report.figures.panels import Panel, grid, legend_beside, whole_ticks, wrapped
 from gazefit.report.findings.ranking import ERRORS
 from gazefit.report.findings.results import Results
-from gazefit.report.labels import NOT_CONVERGED
+from gazefit.report.labels import NOT_CONVERGED, OBSERVATIONS
 
 MOST_LINES = 5
 BASELINE = "Fixed"
@@ -20,6 +20,12 @@ EVIDENCE_KEY = (
     f"A grey bar is a model's distance from the first. The black line at its end is ± {ERRORS} "
     "Monte Carlo errors, often too short to see. Probabilities assume equal prior odds."
 )
+
+
+def _subject(comparison: str) -> str:
+    if comparison in OBSERVATIONS:
+        return f"models of {OBSERVATIONS[comparison]}"
+    return f"the models in {comparison}"
 
 
 def evidence_panel(results: Results, comparison: str) -> Panel | None:
@@ -54,7 +60,7 @@ def evidence_panel(results: Results, comparison: str) -> Panel | None:
             for label in side.get_yticklabels()[len(ranked) :]:
                 label.set_color(VERMILION)
 
-    caption = f"Evidence in the comparison {comparison}."
+    caption = f"Evidence for {_subject(comparison)}."
     caption += " The error could change which model is first." * (ranking.winner is None)
     caption += " The probabilities leave out the models in orange." * bool(left_out)
     caption += " The model marked * generated the data." * bool({*sources} & {*names})
@@ -67,7 +73,7 @@ def evidence_plates(results: Results) -> Iterator[Plate]:
             lines = max(wrapped(name, NAME_WIDTH).count("\n") for name in members)
             figure = new_figure(0.85 + len(members) * (0.2 + 0.12 * lines))
             panel.draw(axes := figure.add_subplot())
-            axes.set_title(wrapped(f"Evidence: {comparison}", 50))
+            axes.set_title(wrapped(f"Evidence for {_subject(comparison)}", 50))
             yield Plate(f"evidence-{comparison}", f"{panel.caption} {panel.key}", figure)
 
 
@@ -83,7 +89,8 @@ def prediction_panel(results: Results, models: Sequence[str], width: int = 14) -
         for index, (name, rows) in enumerate(curves.items()):
             label = wrapped(name, width, 6) + f"\n({NOT_CONVERGED})" * (name in results.unconverged)
             style, shade = (":", INK) if name == BASELINE else ("-", colour(index))
-            axes.plot(rows["trial"], rows["rolling_mean"], style, color=shade, label=label, lw=1.2)
+            thick = max(2.0 - 0.3 * index, 0.8)  # so that a line hides none before it
+            axes.plot(rows["trial"], rows["rolling_mean"], style, c=shade, label=label, lw=thick)
         axes.plot(first["trial"], first["chance"], "--", color=GREY, lw=1, label="chance")
         axes.set(xlabel="Trial of the game", ylabel="Probability of the choice")
         whole_ticks(axes)
