@@ -21,7 +21,7 @@ from gazefit.regression.config import BanditRegression
 from gazefit.regression.design import common_slopes
 from gazefit.report.cautions import warnings
 from gazefit.report.findings.results import Results
-from gazefit.report.regressions import by_trial_methods, regression_conclusions
+from gazefit.report.regressions import by_trial_findings, by_trial_methods, skipped_regressions
 from gazefit.study.check import check, study_trials
 from gazefit.tasks import load_study
 from made_up import random_trials
@@ -160,7 +160,7 @@ def test_a_fit_agrees_with_least_squares_and_answers_for_its_source(converged, t
     missed = (~trials.responded).sum()
     assert f"{used.sum()} trials, leaving out {missed} without a choice and 3 with an" in methods
     assert "posterior means" in methods
-    (sentence,) = regression_conclusions(results)
+    (sentence,) = by_trial_findings(results)
     if converged:
         assert "positive slope on uncertainty" in sentence and "negative slope on value" in sentence
     else:
@@ -172,7 +172,7 @@ def test_a_skipped_regression_is_in_the_conclusions(tmp_path):
     study = study_with(tmp_path, "rt ~ value", beliefs="KFL-aUCB")
     assert "speed is skipped: KFL-aUCB needs gaze" in check(study.config)
     results, _ = regressed(study, tmp_path, study_trials(study.config))
-    (sentence,) = regression_conclusions(results)
+    (sentence,) = skipped_regressions(results)
     assert "not fitted: speed (KFL-aUCB needs gaze" in sentence
 
 

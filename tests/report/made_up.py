@@ -134,7 +134,9 @@ class MadeUp:
                 for term in effect.terms
             ]
         if name in self.doubts:
-            tables["doubts"] = [{"model": name, "doubt": "its variance is absurd"}]
+            tables["doubts"] = [
+                {"model": name, "parameter": "initial_variance", "doubt": "its variance is absurd"}
+            ]
         self._store(name, *self.evidence.get(name, (-1000.0 - 20 * position, 0.05)))
         return self._marked(name, tables)
 

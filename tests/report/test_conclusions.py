@@ -1,10 +1,13 @@
 import math
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gazefit.checks import assessing
+from gazefit.report import statements
 from gazefit.report.cautions import warnings
 from gazefit.report.conclusions import conclusions
 from gazefit.report.findings.questions import QUESTIONS, pairs
@@ -30,19 +33,80 @@ def said(tmp_path):
     return lambda study, **fits: conclusions(MadeUp(tmp_path, study, **fits).results)
 
 
+@pytest.fixture
+def answered(tmp_path):
+    return lambda study, **fits: list(statements.answers(MadeUp(tmp_path, study, **fits).results))
+
+
 def starting(sentences, words):
     (sentence,) = [sentence for sentence in sentences if sentence.startswith(words)]
     return sentence
 
 
-def test_a_clear_winner_is_named_with_its_margin(said):
-    first, trust, *_ = said(THREE, evidence={"KF-UCB": (-996, 0.12)})
-    assert first == (
-        "For the choices, KF-UCB is the best of 3 models, with probability 0.982 (0.974 to 0.988, "
-        "given the Monte Carlo error). The evidence for it over KF-SM is strong (log Bayes factor "
-        "4.00 ± 0.13)."
+def test_a_clear_winner_is_named_and_its_section_has_the_margin(tmp_path):
+    results = MadeUp(tmp_path, THREE, evidence={"KF-UCB": (-996, 0.12)}).results
+    first, _, trust = conclusions(results)
+    best = "For the choices, KF-UCB is the best of 3 models, with strong evidence over KF-SM"
+    assert (first, trust) == (f"{best}.", "All 3 fits converged.")
+    assert statements.comparison(results, "choice") == (
+        f"{best} (log Bayes factor 4.00 ± 0.13). Its probability is 0.982 (0.974 to 0.988, given "
+        "the Monte Carlo error)."
     )
-    assert trust.startswith("All 3 fits passed")
+
+
+def test_answers_about_gaze_are_short(said):
+    assert said(GAZE, evidence={"KF-aSM": (-1100, 0.05)})[1] == (
+        "Does gaze add to value in predicting choice? No. Does value draw gaze? Yes."
+    )
+
+
+def test_pairs_that_disagree_under_the_same_conditions_are_named(said):
+    fits = {"KF-UCB": (-990, 0.1), "KFL-SM": (-995, 0.1), "KFL-UCB": (-1010, 0.1)}
+    answer = said({"models": ["KF-SM", *fits]}, evidence=fits)[1]
+    assert "the models find a bonus (KF-UCB) and no effect (KFL-UCB)." in answer
+
+
+def checked(results, scores, **tables):
+    """With cross-validation from each model's held-out scores, and any other tables."""
+    common = {"family": "choice", "game": "", "p_loo": 0.1, "pareto_k": 0.1, "reliable": True}
+    rows = [
+        common | {"model": model, "participant": str(who), "elpd": elpd}
+        for model, own in scores.items()
+        for who, elpd in enumerate(own)
+    ]
+    parts = {"loo_pointwise": pd.DataFrame(rows), "evidence": results.tables["evidence"]}
+    found = assessing.every_run(parts, {"choice": THREE["models"]}, seed=1)
+    tables = {name: pd.DataFrame(table) for name, table in tables.items()}
+    return conclusions(replace(results, tables=results.tables | found | tables))
+
+
+def test_what_counts_against_the_winner_stays_in_the_conclusions(tmp_path):
+    first, _, trust = checked(
+        MadeUp(tmp_path, THREE).results,
+        {"KF-SM": [-20, -21] * 6, "KF-UCB": [-10] * 12},
+        predictive={
+            "model": ["KF-SM", "KF-UCB"],
+            "statistic": "switching",
+            "agrees": [False, True],
+        },
+        skipped={"regression": ["speed"], "reason": "it needs gaze"},
+    )
+    assert "KF-SM is the best" in first and "Person by person, KF-UCB is the commonest" in first
+    assert trust == (
+        "All 3 fits converged. As a model of the choices, KF-SM fails to reproduce switching. "
+        "Cross-validation prefers KF-UCB to KF-SM. Left out of cross-validation: WSLS. "
+        "One regression was not fitted: speed (it needs gaze)."
+    )
+
+
+def test_a_check_that_every_model_passes_is_no_praise_for_the_winner(tmp_path):
+    first, _, trust = checked(
+        MadeUp(tmp_path, THREE).results,
+        {"KF-SM": [-10] * 12, "KF-UCB": [-20, -21] * 6, "WSLS": [-30, -31] * 6},
+        predictive={"model": THREE["models"], "statistic": "switching", "agrees": True},
+    )
+    assert "It is also the commonest" in first
+    assert trust.endswith("no fault with KF-SM, nor with any other model.")
 
 
 def test_a_lead_within_the_error_names_no_winner(said):
@@ -74,10 +138,10 @@ def test_a_failed_model_is_never_ranked_however_high_its_evidence(tmp_path, faul
     sentences = conclusions(results)
     assert "KF-SM is the best of 2 ranked models" in sentences[0]
     assert "This leaves out KF-UCB" in sentences[0]
-    assert "KF-UCB" in sentences[1]
-    assert "Every estimate" not in sentences[1]
-    answer = starting(sentences, "Does uncertainty")
-    assert "Undecided" in answer
+    assert "KF-UCB" in sentences[-1]
+    assert ("see Warnings for what to do" in sentences[-1]) == ("unconverged" in fault)
+    assert "Undecided: KF-UCB and KF-SM could not be weighed" in sentences[1]
+    (answer,) = statements.answers(results)
     assert ("HDI" in answer) == ("unconverged" not in fault)
     assert [warning.split()[0] for warning in warnings(results)] == ["KF-UCB"]
 
@@ -95,9 +159,9 @@ def test_one_model_has_no_ranking(said):
 @pytest.mark.parametrize(
     ("log_evidence", "verdict"), [(-900, "Yes"), (-1100, "No"), (-999.5, "Und")]
 )
-def test_whether_gaze_adds_to_value(said, log_evidence, verdict):
+def test_whether_gaze_adds_to_value(answered, log_evidence, verdict):
     fits = {"KF-aSM": (log_evidence, 0.05), "Gaze": (-10, 0.05)}
-    sentences = said(GAZE, evidence=fits, estimates={"effective_gaze_weight": (2.5, 0.5)})
+    sentences = answered(GAZE, evidence=fits, estimates={"effective_gaze_weight": (2.5, 0.5)})
     answer = starting(sentences, f"Does gaze add to value in predicting choice? {verdict}")
     assert "τ(1 − ε), is 2.50 log odds per share (95% HDI 2.00 to 3.00)" in answer
     assert "Gaze" not in answer
@@ -106,8 +170,10 @@ def test_whether_gaze_adds_to_value(said, log_evidence, verdict):
 @pytest.mark.parametrize(
     ("slope", "verdict"), [(0.3, "Yes."), (-0.3, "is negative."), (0.05, "no clear direction")]
 )
-def test_value_draws_gaze_only_if_its_slope_is_positive(said, slope, verdict):
-    answer = starting(said(GAZE, estimates={"value_slope": (slope, 0.1)}), "Does value draw gaze?")
+def test_value_draws_gaze_only_if_its_slope_is_positive(answered, slope, verdict):
+    answer = starting(
+        answered(GAZE, estimates={"value_slope": (slope, 0.1)}), "Does value draw gaze?"
+    )
     assert verdict in answer
     assert "very strong evidence for RF-Val over RF-Null" in answer
 
@@ -157,11 +223,12 @@ def test_a_model_with_an_absurd_estimate_is_not_called_the_best(said):
     assert "highest evidence" in sentences[0] and "is the best" not in sentences[0]
     assert sentences[0].endswith("cannot be called the best: its variance is absurd.")
     assert "Undecided: it rests on KF-UCB" in starting(sentences, "Does uncertainty")
+    assert "not plausible: initial_variance in KF-UCB." in sentences[-1]
 
 
 def test_an_untested_bonus_is_called_so(said):
     answer = starting(said(THREE, evidence={"KF-UCB": (-900, 0.1)}), "Does uncertainty")
-    assert "in these models" in answer
+    assert "in the models fitted" in answer
     assert "not tested against perseveration, nor from other initial values" in answer
 
 
@@ -186,7 +253,7 @@ def test_a_bonus_must_survive_other_initial_values(said, gains, bonus_from_any_s
     estimates = {models[-1]: (bonus_from_any_start, 0.2)}
     sentences = said({"models": models}, evidence=evidence, estimates=estimates)
     answer = starting(sentences, f"Does uncertainty guide choice? {verdict}")
-    assert ("This survives perseveration" in answer) == ("Undecided" not in verdict)
+    assert ("The answer survives perseveration" in answer) == ("Undecided" not in verdict)
 
 
 def test_a_bonus_that_cannot_be_negative_says_nothing_of_avoidance(said):

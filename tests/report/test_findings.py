@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from gazefit.jobs import plan
-from gazefit.report.conclusions import conclusions
+from gazefit.report.statements import recovery
 from gazefit.study.bandit import BanditStudy
 from report.made_up import COLUMNS, MadeUp, lab_table
 
@@ -137,7 +137,7 @@ def test_the_jobs_see_the_models_that_were_fitted(tmp_path):
 def test_a_missed_generating_value_is_named(tmp_path):
     estimates = {"initial_variance": (4.1, 0.2), "condition: drug - control": (0.6, 0.2)}
     made = MadeUp(tmp_path, SIMULATED | {"models": ["By"]}, estimates=estimates)
-    assert conclusions(made.results)[-1] == (
+    assert next(recovery(made.results)) == (
         "The data were simulated from KF-UCB. The 95% HDI holds the generating value for 2 of 3 "
         "group-level estimates, and misses it for inverse_temperature in By."
     )

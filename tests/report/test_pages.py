@@ -1,12 +1,15 @@
 import re
 
+import numpy as np
 import pandas as pd
+import pytest
 
 from browser import check_page
 from gazefit.config.load import bundled_studies
 from gazefit.config.yaml_files import read_yaml
 from gazefit.papers.stojic2020.figures import paper_plates
-from gazefit.report.figures.plates import plates
+from gazefit.report.conclusions import conclusions
+from gazefit.report.figures.plates import data_plates, plates
 from report.made_up import COLUMNS, MadeUp, lab_table
 
 ODD = ["<script>alert(1)</script>", "=1+1", "$(x) $\\frac"]
@@ -33,6 +36,21 @@ def test_the_replica_gets_every_panel_of_the_paper(tmp_path):
     ]
     assert marks == [[0.29], []]
     assert len(made.results.tables["claims"]) == 34
+
+    said = conclusions(made.results)
+    assert len(said) == 5 and len(" ".join(said).split()) < 220
+    assert said[3].startswith("The data were simulated from KFL-aUCB")
+
+
+def test_binary_rewards_are_bars_of_their_shares(tmp_path):
+    table = lab_table()
+    table["reward"] = np.where(table["reward"] > 4 + 2 * (table["choice"] == "B"), 1, -1)
+    (plate,) = data_plates(MadeUp(tmp_path, {"models": ["WSLS"]}, table).results)
+    (axes,) = plate.figure.axes
+    shares = pd.crosstab(table["choice"], table["reward"], normalize="index").to_numpy()
+    assert [bar.get_height() for bar in axes.patches] == pytest.approx(shares.ravel())
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["−1", "1"]
+    assert not axes.lines
 
 
 def test_the_papers_analysis_of_data_without_gaze_says_what_it_skips(tmp_path):

@@ -21,6 +21,12 @@ def warnings(results: Results) -> Iterator[str]:
         yield f"{warning} {remedies.get(row['model'], '')}".strip()
     for model, note in results.without_evidence.items():
         yield f"{model} is not ranked. {note}"
+    if results.doubts:
+        named = ". ".join(f"In {model}, {doubt}" for model, doubt in results.doubts.items())
+        yield (
+            f"Some estimates are not plausible. {named}. Such a parameter often stands in for "
+            "something that the model lacks, so do not read it at face value."
+        )
 
 
 def skipped(results: Results, trials: Trials) -> Iterator[str]:

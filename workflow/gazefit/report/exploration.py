@@ -1,6 +1,7 @@
 """Whether uncertainty guides choice. A habit, or another initial value, can mimic or mask a bonus,
 so the answer must hold with both."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +34,7 @@ class Finding:
     @property
     def allowing(self) -> str:
         habit = f"{'with' if self.with_habit else 'without'} perseveration"
-        return f"{habit} and from {'a free' if self.any_start else 'the set'} initial value"
+        return f"{habit} and from {'a fitted' if self.any_start else 'the set'} initial value"
 
 
 def _finding(results: Results, pair: Pair) -> Finding:
@@ -56,6 +57,8 @@ def _verdict(results: Results, findings: list[Finding]) -> str:
     says = {finding.says for finding in findings}
     if doubted := [name for name in models if name in results.doubts]:
         return f"{UNDECIDED}it rests on {listing(doubted)}, with estimates that are not plausible."
+    if not any(finding.pair.margin for finding in findings):
+        return f"{UNDECIDED}{listing(models)} could not be weighed against each other."
     if len(says) > 1:
         return f"{UNDECIDED}the answer depends on what else the models allow."
     bonuses = (p for name in models for p in results.study.fitted[name].parameters)
@@ -66,7 +69,7 @@ def _verdict(results: Results, findings: list[Finding]) -> str:
     return VERDICTS[says.pop()]
 
 
-def exploration(results: Results, pairs: list[Pair]) -> str:
+def exploration(results: Results, pairs: list[Pair], brief: bool = False) -> str:
     """`pairs` differ only in the bonus, and the best come first."""
     findings = [_finding(results, pair) for pair in pairs]
     weighed = [finding for finding in findings if finding.pair.margin]
@@ -75,28 +78,37 @@ def exploration(results: Results, pairs: list[Pair]) -> str:
     verdict, survives = _verdict(results, tests or weighed or findings[:1]), ""
     if not any(finding.any_start for finding in tests):
         survives = "It was not tested " + "against perseveration, nor " * (not tests)
-        survives += "from other initial values, which can mimic or mask a bonus. "
-        survives += f"The models {TESTS} do that."
+        survives += "from other initial values, which can mimic or mask a bonus."
+        survives += f" The models {TESTS} do that." * (not brief)
         if failed := [f.pair for f in findings if f.with_habit and f.any_start]:
             survives = f"It could not be tested from other initial values: {weighing(failed[0])}"
         if not verdict.startswith(UNDECIDED):
-            verdict = verdict.replace(".", ", in these models.")
+            verdict = verdict.replace(".", ", in the models fitted.")
     elif not verdict.startswith(UNDECIDED):
-        survives = "This survives perseveration, and other plausible initial values."
-    parts = [
-        EXPLORATION.text,
-        verdict,
-        weighing(first.pair),
-        size_of(results, first.pair, EXPLORATION),
-    ]
-    if len({finding.says for finding in weighed}) > 1:
-        ways = dict.fromkeys(f"{finding.says} {finding.allowing}" for finding in weighed)
-        parts.append(f"The pairs of models find {'; '.join(ways)}.")
+        survives = "The answer survives perseveration, and other plausible initial values."
+    parts = [EXPLORATION.text, verdict]
+    if not brief:
+        parts.append(weighing(first.pair))
+    if not brief or verdict.startswith("Yes"):
+        parts.append(size_of(results, first.pair, EXPLORATION))
+    parts += _disagreement(tests or weighed if brief else weighed)
     return " ".join(filter(None, [*parts, survives, _behind(results, first.pair)]))
+
+
+def _disagreement(findings: list[Finding]) -> Iterator[str]:
+    if len({finding.says for finding in findings}) < 2:
+        return
+    ways: dict[str, dict[str, list[str]]] = {}
+    for finding in findings:
+        ways.setdefault(finding.allowing, {}).setdefault(finding.says, []).append(finding.pair.full)
+    for allowing, found in ways.items():
+        named = [f"{says} ({listing(models, 3)})" for says, models in found.items()]
+        what = listing(named if len(found) > 1 else found)
+        yield f"{allowing.capitalize()}, the models find {what}."
 
 
 def _behind(results: Results, pair: Pair) -> str:
     behind = results.rankings["choice"].ranked["behind"]
     if pair.margin is None or min(behind[pair.full], behind[pair.reduced]) < FAR_BEHIND:
         return ""
-    return f"Both models fit worse than {behind.index[0]}, which this does not speak for."
+    return f"It was tested only in models that fit worse than {behind.index[0]}."

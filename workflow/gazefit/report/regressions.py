@@ -17,10 +17,13 @@ SUMMARIES = {
 }
 
 
-def regression_conclusions(results: Results) -> Iterator[str]:
+def by_trial_findings(results: Results) -> Iterator[str]:
     for name, regression in results.study.formulas.items():
         if regression.by_trial and len(results.rows("regressions", regression=name)):
             yield _finding(results, name)
+
+
+def skipped_regressions(results: Results) -> Iterator[str]:
     if len(skipped := results.rows("skipped")):
         reasons = [f"{row.regression} ({row.reason})" for row in skipped.itertuples()]
         subject = "These regressions were" if len(reasons) > 1 else "One regression was"

@@ -19,22 +19,26 @@ COMMONEST = 0.95  # protected exceedance probability
 ALL = 1000  # items of a listing that must be complete
 
 
-def predictive(tables: Tables) -> Iterator[str]:
-    """Of the model with the best evidence in each family."""
+def misfits(tables: Tables) -> Iterator[tuple[str, str, str]]:
+    """Each family, its model with the best evidence, and what that fails to reproduce."""
     checked = tables["loo"][tables["loo"]["model"].isin(tables["predictive"]["model"])]
     checked = checked.dropna(subset="log_evidence")
     best = checked.loc[checked.groupby("family", sort=False)["log_evidence"].idxmax()]
-    parts = []
     for family, model in zip(best["family"], best["model"], strict=True):
-        rows = tables["predictive"].query("model == @model")
-        missed = [STATISTICS[name][0] for name in rows["statistic"][~rows["agrees"]]]
-        result = f"fails to reproduce {listing(missed)}" if missed else "passes"
-        parts += [f"for {OBSERVATIONS[family]}, {model} {result}"] if len(rows) else []
+        missed = tables["predictive"].query("model == @model and not agrees")["statistic"]
+        yield family, model, listing(STATISTICS[name][0] for name in missed)
+
+
+def predictive(tables: Tables) -> Iterator[str]:
+    parts = []
+    for family, model, missed in misfits(tables):
+        result = f"fails to reproduce {missed}" if missed else "passes"
+        parts.append(f"for {OBSERVATIONS[family]}, {model} {result}")
     if parts:
         yield f"Predictive checks of the model with the highest evidence: {'; '.join(parts)}."
 
 
-def _close_rivals(rows: pd.DataFrame, count: int) -> list[str]:
+def close_rivals(rows: pd.DataFrame, count: int) -> list[str]:
     """Those whose difference from the first has zero in its 95% interval over `count` people."""
     behind = -rows["difference"] > stdtrit(count - 1, 0.975) * rows["difference_se"]
     return list(rows["model"][~behind])[1:]
@@ -61,6 +65,11 @@ def loo(tables: Tables) -> Iterator[str]:
             f"Holding out each {row['held_out']}, {row['model']} has an elpd of "
             f"{row['elpd_loo']:.1f}{error}{doubt}. It is not compared with any other model's."
         )
+    yield from left_out_of_loo(tables)
+
+
+def left_out_of_loo(tables: Tables) -> Iterator[str]:
+    contested = tables["loo"][tables["loo"].duplicated("family", keep=False)]
     if len(left_out := contested["model"][contested["elpd_loo"].isna()]):
         yield f"Left out of cross-validation: {listing(left_out, ALL)}."
 
@@ -72,7 +81,7 @@ def _loo_by_family(scored: pd.DataFrame) -> Iterator[str]:
         if len(rows) < 2:
             continue
         other = first if favoured.empty else favoured.iloc[0]
-        close = _close_rivals(rows, first["sample_size"])
+        close = close_rivals(rows, first["sample_size"])
         if other["model"] == first["model"]:
             result = "puts" if favoured.empty else "also puts"
             result += f" {first['model']} first{_not_clearly_ahead(close)}"
@@ -121,10 +130,14 @@ def _named(rows: pd.DataFrame, everywhere: pd.DataFrame) -> str:
     return "; ".join(names)
 
 
+def not_informed(tables: Tables) -> pd.DataFrame:
+    table = tables["prior_sensitivity"]
+    return table[(table["diagnosis"] == NOT_INFORMED) & (table["level"] != "scale")]
+
+
 def uninformed(tables: Tables) -> Iterator[str]:
     table = tables["prior_sensitivity"]
-    rows = table[(table["diagnosis"] == NOT_INFORMED) & (table["level"] != "scale")]
-    if len(rows):
+    if len(rows := not_informed(tables)):
         yield (
             f"Not informed by the data: {_named(rows, table)}. Such an estimate only repeats its "
             "prior, and should not be reported as a finding."
@@ -147,6 +160,15 @@ def _failures(first: pd.Series) -> str:
     return f" Of its {first['simulations']} fits, {failed} failed." if failed else ""
 
 
+def recovered_poorly(rows: pd.DataFrame) -> bool:
+    """Of one model's rows."""
+    if (rows["failed_fits"] == rows["simulations"]).all():
+        return True
+    is_unit = rows["level"] == "unit"
+    weak = (rows["correlation"][is_unit] < WELL_RECOVERED).any()
+    return bool(weak or rows["coverage"][~is_unit].mean() < LOW_COVERAGE)
+
+
 def parameter_recovery(tables: Tables) -> Iterator[str]:
     for model, rows in tables["parameter_recovery"].groupby("model", sort=False):
         first = rows.iloc[0]
@@ -167,6 +189,16 @@ def parameter_recovery(tables: Tables) -> Iterator[str]:
         yield f"Parameter recovery of {model}: {'; '.join(parts)}.{_failures(first)}"
 
 
+def confusions(tables: Tables) -> Iterator[str]:
+    table = tables["model_recovery"]
+    rivals = table[(table["generating"] != table["selected"]) & (table["selected"] != UNDECIDED)]
+    confused = rivals[rivals["share"] > 1 - OFTEN + 1e-9]
+    pairs = dict.fromkeys(tuple(sorted(p)) for p in confused[["generating", "selected"]].to_numpy())
+    if pairs:
+        named = listing([f"{a} from {b}" for a, b in pairs], ALL)
+        yield f"This design does not reliably tell {named}."
+
+
 def model_recovery(tables: Tables) -> Iterator[str]:
     table = tables["model_recovery"]
     own = table[table["generating"] == table["selected"]]
@@ -174,12 +206,8 @@ def model_recovery(tables: Tables) -> Iterator[str]:
     sentence = (
         f"Model recovery, in wins on {own['simulations'].iloc[0]} data sets of its own: {counts}."
     )
-    rivals = table[(table["generating"] != table["selected"]) & (table["selected"] != UNDECIDED)]
-    confused = rivals[rivals["share"] > 1 - OFTEN + 1e-9]
-    pairs = dict.fromkeys(tuple(sorted(p)) for p in confused[["generating", "selected"]].to_numpy())
-    if pairs:
-        named = listing([f"{a} from {b}" for a, b in pairs], ALL)
-        sentence += f" This design does not reliably tell {named}."
+    if confused := "".join(confusions(tables)):
+        sentence += f" {confused}"
     elif (own["share"] >= OFTEN).all():
         sentence += (
             f" Each won at least {OFTEN:.0%} of them, though the 95% HDI of one such rate reaches "
@@ -270,7 +298,7 @@ def later_trials(tables: Tables) -> Iterator[str]:
     if len(rows) < 2:
         yield f"{start} gives no ranking."
     else:
-        close = _close_rivals(rows, first["participants"])
+        close = close_rivals(rows, first["participants"])
         yield f"{start} puts {first['model']} first{_not_clearly_ahead(close)}."
     if len(failed := table["model"][~table["converged"]]):
         yield f"Left out, for want of a converged refit: {listing(failed, ALL)}."
