@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gazefit.checks import assessing
+from gazefit.inference.sensitivity import NOT_INFORMED
 from gazefit.report import statements
 from gazefit.report.cautions import warnings
+from gazefit.report.checks.headlines import cautions
 from gazefit.report.conclusions import conclusions
 from gazefit.report.findings.questions import QUESTIONS, pairs
 from gazefit.report.findings.ranking import Ranking
@@ -258,3 +260,39 @@ def test_a_bonus_must_survive_other_initial_values(said, gains, bonus_from_any_s
 
 def test_a_bonus_that_cannot_be_negative_says_nothing_of_avoidance(said):
     assert "avoiding it was not allowed for" in starting(said(THREE), "Does uncertainty")
+
+
+RECOVERED = {"model": "A", "level": ["unit", "location"], "failed_fits": 0, "simulations": 20}
+CALIBRATED = {"model": ["A"], "parameter": "rate", "level": "location", "term": ""}
+CALIBRATED |= {"failed_fits": 0, "simulations": 20, "uniform": False}
+
+
+@pytest.mark.parametrize(
+    ("check", "rows", "column", "sound", "faulty", "words"),
+    [
+        ("calibration", CALIBRATED, "verdict", "passed", "failed", "Calibration of A FAILED"),
+        ("parameter_recovery", RECOVERED | {"coverage": 0.95}, "correlation", 0.9, 0.3, "Not all"),
+        ("parameter_recovery", RECOVERED | {"correlation": 0.9}, "coverage", 0.95, 0.6, "Not all"),
+        (
+            "prior_width",
+            {"comparison": "choice", "width": [0.5, 1, 2], "reliable": True},
+            *("model", "A", list("AAB"), "depends on the priors"),
+        ),
+        (
+            "model_recovery",
+            {"generating": ["A"], "selected": "B"},
+            *("share", 0.1, 0.4, "does not reliably tell A from B"),
+        ),
+        (
+            "prior_sensitivity",
+            {"model": ["A"], "parameter": "rate", "level": "location"},
+            *("diagnosis", "", NOT_INFORMED, "do not inform rate in A"),
+        ),
+    ],
+)
+def test_a_further_check_is_a_conclusion_only_if_it_finds_a_fault(
+    check, rows, column, sound, faulty, words
+):
+    assert not list(cautions({check: pd.DataFrame(rows | {column: sound})}))
+    (sentence,) = cautions({check: pd.DataFrame(rows | {column: faulty})})
+    assert words in sentence

@@ -23,7 +23,7 @@ _HEADINGS = {
     "min_ess_bulk": "smallest bulk ESS",
     "min_ess_tail": "smallest tail ESS",
     "p_loo": "effective parameters",
-    "p_positive": "P(> 0)",
+    "p_positive": "probability above 0",
     "p_value": "p-value",
     "r_hat": "R-hat",
     "rt_median": "median RT",
