@@ -15,10 +15,11 @@ from gazefit.inference.bridge import ESTIMATES, FIGURES
 from gazefit.inference.evidence import flat_evidence
 from gazefit.inference.store import fit_tree, stored_config
 from gazefit.model.beliefs import Beliefs
-from gazefit.model.bound import as_scored, bind, posterior_beliefs
+from gazefit.model.bound import Bound, as_scored, bind, posterior_beliefs
 from gazefit.model.catalogue import Model, from_storage
 from gazefit.model.own_program import OwnProgram
 from gazefit.model.remedy import remedy
+from gazefit.model.replicates import predictive_groups
 from gazefit.model.settings import ModelSettings
 from gazefit.seeds import derive_seed
 
@@ -35,15 +36,17 @@ def fit_model(
     """Fit, check, and estimate the evidence. `beliefs` are those of `model.beliefs`."""
     seed = derive_seed(settings.seed, model.name, "evidence")
     refusal = None
-    own_groups: dict[str, xr.Dataset] = {}
+    bound = None
+    groups: dict[str, xr.Dataset] = {}
     if model.stan:
         own = OwnProgram(Path(model.stan), as_scored(trials, settings), settings)
         program: Program = own.program
-        fit, own_groups = own.fit(model.name, threads)
+        fit, groups = own.fit(model.name, threads)
         estimate = partial(flat_evidence, own.density, fit.draws.points, seed)
         refusal = own.without_evidence()
     else:
-        stan = bind(model, trials, settings, beliefs).stan
+        bound = bind(model, trials, settings, beliefs)
+        stan = bound.stan
         program, fit = stan.program, stan.fit(settings, model.name, threads)
         estimate = partial(stan.evidence, fit, seed)
 
@@ -52,7 +55,6 @@ def fit_model(
         problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
     config = {"model": model.essence(), **settings.model_dump(mode="json")}
     tree = fit_tree(fit, model.name, config, trials.checksum, trials.simulated)
-    tree.update(own_groups)
     tree.attrs |= {"converged": int(not problems), "problems": "; ".join(problems)}
     tree.attrs["observations"] = observations(model, trials, settings)
     tree.attrs |= {"assumptions": assumptions(trials), "program": program.code}
@@ -64,13 +66,24 @@ def fit_model(
     else:
         evidence = estimate()
         tree.attrs |= {name: getattr(evidence, name) for name in FIGURES}
-        if evidence.by_unit is not None and evidence.by_unit.size:
-            tree["unit_likelihood"] = xr.Dataset(
-                {"log_likelihood": (("estimate", "sample", "unit"), evidence.by_unit.astype("f4"))},
-                {"estimate": list(ESTIMATES)},
-            )
+        if bound and evidence.by_unit is not None and evidence.by_unit.size:
+            tree["unit_likelihood"] = _unit_likelihood(bound, evidence.by_unit)
         log.info("Log evidence %.2f ± %.2f.", evidence.log_evidence, evidence.mcse)
+    if bound and not problems:
+        groups = predictive_groups(bound, tree["posterior"].to_dataset())
+    for name, group in groups.items():
+        tree[name] = group
     return tree
+
+
+def _unit_likelihood(bound: Bound, by_unit: np.ndarray) -> xr.Dataset:
+    hierarchy = bound.stan.hierarchy
+    labels = {key: hierarchy.units[key].to_numpy(str) for key in ("participant", "game")}
+    labels["has_data"] = hierarchy.units.index.isin(hierarchy.cell_unit[bound.cell[bound.scored]])
+    return xr.Dataset(
+        {"log_likelihood": (("estimate", "sample", "unit"), by_unit.astype("f4"))},
+        {"estimate": list(ESTIMATES)} | {key: ("unit", values) for key, values in labels.items()},
+    )
 
 
 def observations(model: Model, trials: Trials, settings: ModelSettings) -> str:
