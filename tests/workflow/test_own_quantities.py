@@ -11,6 +11,7 @@ from gazefit.checks.every_run import check_own_fit
 from gazefit.engine.declarations import declarations
 from gazefit.inference.store import open_tree, save_tree
 from gazefit.model.summarising import summarise_fit
+from gazefit.notebook.arviz_form import as_stored
 from gazefit.report.checks import presentation
 from small_study import small_table, write_study
 
@@ -56,7 +57,7 @@ def load(folder, code):
 @pytest.fixture(scope="module")
 def fitted(tmp_path_factory):
     study = load(folder := tmp_path_factory.mktemp("own"), PROGRAM)
-    save_tree(gazefit.fit(study, "Own", cores=1), folder / "fit.nc")
+    save_tree(as_stored(gazefit.fit(study, "Own", cores=1)), folder / "fit.nc")
     return study, open_tree(folder / "fit.nc")
 
 

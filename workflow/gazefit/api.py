@@ -1,22 +1,30 @@
 """The Python API, for notebooks. It calls the same functions as the workflow's jobs."""
 
 import os
-from collections.abc import Iterable
+import re
+import shutil
+import tempfile
+import warnings
+import weakref
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
+from gazefit.config.base import check_name
+from gazefit.config.load import find_study, merged
+from gazefit.config.yaml_files import read_yaml
+from gazefit.data.carried import with_carried_columns
 from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
-from gazefit.files import read_written_table
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.posterior import stored_draws
 from gazefit.inference.priors import draw_prior
-from gazefit.inference.store import open_tree
 from gazefit.layout import Layout
 from gazefit.model import simulation
 from gazefit.model.beliefs import Beliefs
@@ -31,12 +39,15 @@ from gazefit.model.fitting import (
 )
 from gazefit.model.settings import ModelSettings
 from gazefit.model.summarising import summarise_fit
+from gazefit.notebook.arviz_form import as_stored, for_arviz
+from gazefit.notebook.results import Results, read_results
+from gazefit.notebook.sources import kept_in, write_study
+from gazefit.papers.fromer2022.study_trials import study_trials as value_trials
 from gazefit.pipeline.launch import run_workflow
-from gazefit.pipeline.receipts import read_receipts
 from gazefit.study.check import check_model, study_trials
 from gazefit.tasks import StudyFile, load_study
 
-LABEL_COLUMNS = ["model", "regression", "comparison", "term", "participant", "game", "option"]
+type Source = str | Path | pd.DataFrame | Mapping[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,10 +56,18 @@ class Study:
 
     file: StudyFile
     description: str
+    doubts: tuple[str, ...] = ()
+    """What was only guessed of a DataFrame, and is yours to check."""
     fits: dict[str, xr.DataTree] = field(default_factory=dict)
+    _is_temporary: bool = False
 
     def __repr__(self) -> str:
-        return f"{self.file.name}\n{self.description}"
+        return "\n".join([self.file.name, self.description, *(f"Check {d}" for d in self.doubts)])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The content of the study's file, with all that was drafted."""
+        return read_yaml(self.file.path)
 
     @property
     def trials(self) -> pd.DataFrame:
@@ -58,7 +77,7 @@ class Study:
     @cached_property
     def _trials(self) -> Trials:
         if self.file.task != "bandit":
-            raise GazefitError("Only bandit studies are fitted model by model. Use gazefit.run().")
+            return value_trials(self.file.config.trial_settings())
         return study_trials(self.file.config)
 
     def _model(self, name: str) -> tuple[Model, ModelSettings]:
@@ -75,37 +94,99 @@ class Study:
         return model, ModelSettings(**config.settings_for(model))
 
 
-@dataclass(frozen=True)
-class Results:
-    """A study's results folder."""
+def load(study: Source, *, name: str | None = None, **settings: Any) -> Study:
+    """Read and validate a study: a file, a bundled study's name, a dict or a DataFrame.
 
-    tables: dict[str, pd.DataFrame] = field(repr=False)
-    fits: dict[str, xr.DataTree] = field(repr=False)
-    report: Path
+    A dict holds what a study file would. For a DataFrame of bandit trials, the study is drafted as
+    by `gazefit init`, with a warning for each doubt. Keywords set the study's keys over either,
+    and `columns` is short for `data.columns`. `name` names the study's results folder.
 
-
-def load(study: str | Path) -> Study:
-    """Read and validate a study file, or a bundled study by name."""
+    >>> study = gazefit.load("quickstart", seed=2)
+    >>> study = gazefit.load(table, columns={"reward": "points"}, models=["Delta-SM"])
+    """
+    if "columns" in settings:
+        columns, data = {"columns": settings.pop("columns")}, settings.get("data", {})
+        if not isinstance(data, Mapping):
+            raise GazefitError("With `columns`, give the DataFrame as the first argument.")
+        settings["data"] = merged(dict(data), columns)
+    if isinstance(study, pd.DataFrame):
+        study = {"data": study}
+    if isinstance(study, Mapping):
+        return _load_content(study, settings, name or "study", Path.cwd())
+    if not isinstance(study, str | Path):
+        raise GazefitError(
+            f"A study is a path, a dict or a pandas DataFrame, not a {type(study).__name__}."
+        )
+    if settings or name:
+        path = find_study(study)
+        return _load_content(read_yaml(path), settings, name or path.stem, path.parent)
     file = load_study(study)
     return Study(file, file.check())
+
+
+def _load_content(
+    content: Mapping[str, Any], changes: dict[str, Any], name: str, origin: Path
+) -> Study:
+    try:
+        check_name(name)
+    except ValueError as error:
+        raise GazefitError(f"`name`: {error}.") from None
+    folder = Path(tempfile.mkdtemp(prefix="gazefit-")).resolve()
+    path, doubts = folder / f"{name}.yaml", []
+
+    def in_own_words(text: str) -> str:
+        text = text.replace(str(path), "The study's settings").replace(f"{folder}{os.sep}", "")
+        return re.sub(r"\b(trials|participants|fixations)\.parquet", r"the DataFrame of \1", text)
+
+    try:
+        doubts = [in_own_words(doubt) for doubt in write_study(content, changes, path, origin)]
+        file = load_study(path)
+        study = Study(file, in_own_words(file.check()), tuple(doubts), _is_temporary=True)
+    except GazefitError as error:
+        shutil.rmtree(folder)
+        lines = [in_own_words(str(error)), *(f"Check {doubt}" for doubt in doubts)]
+        raise GazefitError("\n".join(lines)) from None
+    weakref.finalize(study, shutil.rmtree, folder, ignore_errors=True)
+    for doubt in doubts:
+        warnings.warn(f"Check {doubt} To settle this, state that key.", stacklevel=3)
+    return study
 
 
 def fit(study: Study, model: str, cores: int | None = None) -> xr.DataTree:
     """Fit a model of the study or the catalogue, and estimate its evidence.
 
-    Returns an ArviZ DataTree. Its attributes hold `converged`, `log_evidence` and `mcse`.
+    Returns an ArviZ DataTree. Its attributes hold `converged`, `log_evidence` and `mcse`, and
+    `az.loo` holds out whole participants. In a value-choice study, name one of its regressions or
+    models. Such a model has `estimates` and `resamples`, but no posterior and no evidence.
+
+    >>> fitted = gazefit.fit(gazefit.load("quickstart"), "KF-UCB")
+    >>> az.summary(fitted, var_names=["location", "scale"])
     """
     if model not in study.fits:
-        resolved, settings = study._model(model)
-        beliefs = _beliefs_for(study, resolved, cores)
         threads = cores or os.cpu_count() or 1
-        study.fits[model] = fit_model(resolved, study._trials, settings, beliefs, threads)
+        if study.file.task == "bandit":
+            resolved, settings = study._model(model)
+            beliefs = _beliefs_for(study, resolved, cores)
+            stored = fit_model(resolved, study._trials, settings, beliefs, threads)
+            study.fits[model] = for_arviz(stored)
+        else:
+            from gazefit.notebook.value_fits import add_fit  # a slow import
+
+            add_fit(study.file, study._trials, model, study.fits, threads)
     return study.fits[model]
 
 
-def compare(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
-    """Rank fits of the very same observations, as in `evidence.csv`."""
-    attributes = [one.attrs for one in fits]
+def compare(fits: Iterable[xr.DataTree] | Mapping[str, xr.DataTree]) -> pd.DataFrame:
+    """Rank fits of the very same observations, as in `evidence.csv`.
+
+    >>> gazefit.compare(gazefit.fit(study, model) for model in ["KF-SM", "KF-UCB"])
+    """
+    attributes = [one.attrs for one in (fits.values() if isinstance(fits, Mapping) else fits)]
+    if any("moment_matching" in one for one in attributes):
+        raise GazefitError(
+            "Value-choice models have no evidence. See how each matches people in "
+            "gazefit.summarise(study, fit)['statistics']."
+        )
     observations = {one.get("observations") for one in attributes}
     if len(observations) != 1 or None in observations:
         raise GazefitError("Only bandit models of the very same observations can be compared.")
@@ -114,14 +195,36 @@ def compare(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
 
 
 def summarise(study: Study, fitted: xr.DataTree) -> dict[str, pd.DataFrame]:
-    """The fit's `parameters` and `diagnostics`, and for a choice model its `beliefs`."""
-    trials = _trials_of(study, fitted)
-    tables = summarise_fit(fitted, trials)
+    """The fit's rows of the result tables, by name: `parameters`, `diagnostics` and others.
+
+    >>> tables = gazefit.summarise(study, gazefit.fit(study, "KF-UCB"))
+    >>> tables["parameters"].query("level == 'group'")
+    """
+    if study.file.task == "bandit":
+        trials = _trials_of(study, fitted)
+        tables = summarise_fit(as_stored(fitted), trials)
+        if "beliefs" in tables:
+            carried = study.file.config.belief_columns
+            tables["beliefs"] = with_carried_columns(tables["beliefs"], trials, carried)
+    else:
+        from gazefit.notebook.value_fits import summaries  # a slow import
+
+        trials = study._trials
+        tables = summaries(study.file, trials, fitted, study.fits)
     return {name: table.assign(simulated=trials.simulated) for name, table in tables.items()}
 
 
 def simulate(study: Study, model: str | xr.DataTree, draws: int = 1, seed: int = 1) -> pd.DataFrame:
-    """Whole new games on the study's design: from a fit's posterior, or a named model's prior."""
+    """Whole new games on the study's design: from a fit's posterior, or a named model's prior.
+
+    >>> games = gazefit.simulate(study, gazefit.fit(study, "KF-UCB"), draws=20)
+    >>> games.groupby("draw")["reward"].mean()
+    """
+    if study.file.task != "bandit":
+        raise GazefitError(
+            "Only bandit models are simulated here. For value choices, load a study with the "
+            "parameters under `data.simulate`, and take its `trials`."
+        )
     rng = np.random.default_rng(seed)
     trials = study._trials if isinstance(model, str) else _trials_of(study, model)
     resolved, settings = study._model(model) if isinstance(model, str) else stored_model(model)
@@ -142,38 +245,25 @@ def simulate(study: Study, model: str | xr.DataTree, draws: int = 1, seed: int =
     )
 
 
-def run(
-    study: Study | str | Path, out: str | Path = "results", cores: int | None = None
-) -> Results:
-    """The whole workflow, as `gazefit run` does it."""
-    file = (study if isinstance(study, Study) else load(study)).file
+def run(study: Study | Source, out: str | Path = "results", cores: int | None = None) -> Results:
+    """The whole workflow, as `gazefit run` does it. Results go to a folder in `out`.
+
+    >>> results = gazefit.run("quickstart")
+    >>> results.tables["evidence"]
+    """
+    study = study if isinstance(study, Study) else load(study)
+    file = kept_in(Path(out), study.file) if study._is_temporary else study.file
     run_workflow([file], Path(out), str(cores or "all"))
     return open_results(Path(out) / file.name)
 
 
 def open_results(folder: str | Path) -> Results:
-    """The tables and fits in a study's results folder."""
-    layout = Layout(Path(folder))
-    tables, fits = (sorted(p.parent.glob(p.name)) for p in (layout.table("*"), layout.fit("*")))
-    notes = {
-        layout.folder / name: entry
-        for receipt in read_receipts(layout).values()
-        for name, entry in receipt.files.items()
-    }
-    if notes:  # any other file is the user's own
-        tables, fits = ([path for path in paths if path in notes] for paths in (tables, fits))
-    if not tables and not fits:
-        raise GazefitError(f"{folder} holds no results. Name one study's folder.")
-    return Results(
-        {p.stem: _read_table(p, notes.get(p, {}).get("text_columns", [])) for p in tables},
-        {path.stem: open_tree(path) for path in fits},
-        layout.report,
-    )
+    """The tables, fits and figures in a study's results folder.
 
-
-def _read_table(path: Path, text_columns: list[str]) -> pd.DataFrame:
-    table = read_written_table(path, [*LABEL_COLUMNS, *text_columns])
-    return table.fillna(dict.fromkeys(LABEL_COLUMNS, ""))
+    >>> results = gazefit.open_results("results/quickstart")
+    >>> az.compare(results.fits)
+    """
+    return read_results(Layout(Path(folder)))
 
 
 def _beliefs_for(study: Study, model: Model, cores: int | None = None) -> Beliefs | None:
@@ -183,6 +273,8 @@ def _beliefs_for(study: Study, model: Model, cores: int | None = None) -> Belief
 
 
 def _trials_of(study: Study, fitted: xr.DataTree) -> Trials:
+    if "observations" not in fitted.attrs:
+        raise GazefitError("This is no fit of a bandit model. For a regression, use az.summary.")
     model, settings = stored_model(fitted)
     if fitted.attrs["observations"] != observations(model, study._trials, settings):
         raise GazefitError(
@@ -199,6 +291,8 @@ def _trials_of(study: Study, fitted: xr.DataTree) -> Trials:
 
 
 def _trial_table(trials: Trials) -> pd.DataFrame:
+    if trials.ratings is not None:
+        return _value_table(trials)
     table = trials.ids.assign(
         choice=pd.Series(np.array(trials.options)[trials.choice]).where(trials.responded),
         reward=trials.earned,
@@ -207,4 +301,17 @@ def _trial_table(trials: Trials) -> pd.DataFrame:
         table[[f"gaze_{option}" for option in trials.options]] = trials.gaze
     if trials.feedback_gaze is not None:
         table["feedback_gaze"] = trials.feedback_gaze
+    return table.assign(simulated=trials.simulated)
+
+
+def _value_table(trials: Trials) -> pd.DataFrame:
+    table = trials.ids.drop(columns="game").assign(
+        choice=np.array(trials.options)[trials.choice], response_time=trials.response_time
+    )
+    pairs = {"value": trials.ratings, "confidence": trials.confidence, "shown": trials.shown}
+    for name, values in pairs.items():
+        if values is not None:
+            table[[f"{name}_{option}" for option in trials.options]] = values
+    if trials.long_first is not None:
+        table["long_first"] = trials.long_first
     return table.assign(simulated=trials.simulated)

@@ -1,0 +1,127 @@
+"""ArviZ and Matplotlib on a study that was run from a DataFrame."""
+
+import shutil
+
+import arviz as az
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from matplotlib import pyplot
+from matplotlib.image import imread
+
+import gazefit
+from gazefit.notebook.arviz_form import for_arviz
+from small_study import small_table
+
+pytestmark = pytest.mark.filterwarnings("ignore:Estimated shape parameter")  # six people are few
+TABLE = small_table().drop(columns="game_type").assign(onset=lambda t: 1e9 + t.index / 8)
+
+
+@pytest.fixture(scope="module")
+def study():
+    keys = {"models": ["Delta-SM"], "belief_columns": ["onset"], "engine": "stanli"}
+    return gazefit.load(TABLE, name="small", **keys)
+
+
+@pytest.fixture(scope="module")
+def results(study, tmp_path_factory):
+    return gazefit.run(study, tmp_path_factory.mktemp("results"), cores=2)
+
+
+@pytest.fixture(params=["fitted", "stored"])
+def fit(request, study, results):
+    yield results.fits["Delta-SM"] if request.param == "stored" else gazefit.fit(study, "Delta-SM")
+    pyplot.close("all")
+
+
+def test_summary_labels_each_row_with_its_own_draws(fit):
+    summary = az.summary(fit, round_to="none")
+    draws = fit["posterior"]["learning_rate"].sel(cell="p03").to_numpy()
+    assert summary.loc["learning_rate[p03]", "mean"] == pytest.approx(draws.mean())
+    assert summary.loc["learning_rate[p03]", "sd"] == pytest.approx(draws.std(), rel=1e-3)
+
+
+def test_loo_holds_out_participants_as_the_tables_do(fit, results):
+    rows = results.tables["loo_pointwise"]
+    loo = az.loo(fit, pointwise=True, reff=1)
+    assert loo.elpd_i["participant"].to_numpy().tolist() == rows["participant"].tolist()
+    np.testing.assert_allclose(loo.elpd_i, rows["elpd"], atol=1e-5)
+    assert az.loo(fit).elpd == pytest.approx(rows["elpd"].sum(), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("people", "what", "sums"), [("aabb", "participant", [3, 8]), ("aaaa", "game", [1, 2, 8])]
+)
+def test_games_are_summed_unless_they_are_all_of_one_participant(people, what, sums):
+    values = np.broadcast_to([1.0, 2, 4, 8], (1, 14, 4))
+    labels = {"participant": list(people), "game": list("1234"), "has_data": values[0, 0] != 4}
+    by_unit = xr.Dataset(
+        {"log_likelihood": (("estimate", "sample", "unit"), values)},
+        {"estimate": ["for_weights"]} | {key: ("unit", x) for key, x in labels.items()},
+    )
+    groups = {"posterior": xr.Dataset(coords={"chain": [0, 1]}), "convergence": None}
+    fit = for_arviz(xr.DataTree.from_dict(groups | {"unit_likelihood": by_unit}))
+    np.testing.assert_array_equal(fit[f"log_likelihood/held_out_{what}"], [[sums] * 7] * 2)
+
+
+def test_compare_agrees_with_the_evidence(study, fit):
+    fits = {"Delta-SM": fit, "WSLS": gazefit.fit(study, "WSLS")}
+    ranking = az.compare(fits, round_to="none")
+    assert ranking.index.tolist() == gazefit.compare(fits)["model"].tolist()
+    assert ranking.loc["Delta-SM", "elpd"] == pytest.approx(az.loo(fit).elpd)
+
+
+def test_the_trace_is_of_the_draws(fit):
+    line = az.plot_trace(fit, backend="matplotlib").viz["figure"].item().axes[0].lines[0]
+    np.testing.assert_array_equal(line.get_ydata(), fit["posterior"]["location"][0, :, 0])
+
+
+def test_predictive_plots(study, fit):
+    np.testing.assert_array_equal(fit["observed_data"]["choice"] + 1, TABLE["choice"])
+    replicated = fit["posterior_predictive"]["choice"].to_numpy().reshape(100, -1) + 1
+    first = replicated[:, TABLE["trial"] == 1]  # before any reward, all options are alike
+    np.testing.assert_allclose(np.bincount(first.ravel())[1:] / first.size, 1 / 6, atol=0.05)
+    games = gazefit.simulate(study, fit, draws=100)
+    assert replicated.mean() == pytest.approx(games["choice"].astype(int).mean(), abs=0.2)
+    az.plot_ppc_rootogram(fit, backend="matplotlib")
+    az.plot_ppc_tstat(fit, t_stat="mean", backend="matplotlib")
+    az.plot_ppc_dist(fit, kind="ecdf", backend="matplotlib")
+
+
+def test_summaries_keep_labels_and_carried_columns(study, results):
+    tables = gazefit.summarise(study, gazefit.fit(study, "Delta-SM"))
+    columns = ["parameter", "participant", "game", "mean"]
+    found = tables["parameters"][columns].fillna("")
+    pd.testing.assert_frame_equal(found, results.tables["parameters"][columns], check_dtype=False)
+    for beliefs in (tables["beliefs"], results.tables["beliefs"]):
+        np.testing.assert_array_equal(beliefs["onset"].astype(float), TABLE["onset"].repeat(6))
+
+
+def test_figures_are_those_of_the_report(results):
+    folder = results.report.parent / "figures"
+    with mpl.rc_context({"font.size": 20}):
+        assert set(results.figures) == {path.stem for path in folder.glob("*.png")}
+        assert mpl.rcParams["font.size"] == 20
+    for name, figure in results.figures.items():
+        height, width = imread(folder / f"{name}.png").shape[:2]
+        np.testing.assert_allclose(figure.get_size_inches() * 300, [width, height], atol=1)
+
+
+def test_figures_of_a_changed_study_are_refused(results, tmp_path):
+    out = shutil.copytree(results.report.parents[1], tmp_path / "copy")
+    with next(out.glob(".gazefit-studies/small/*.yaml")).open("a", encoding="utf-8") as file:
+        file.write("title: Another\n")
+    with pytest.raises(gazefit.GazefitError, match="Run the study again"):
+        _ = gazefit.open_results(out / "small").figures
+
+
+def test_fits_of_format_1_can_be_summarised(public_data):
+    folder = public_data.parent / "reference/format1/bandit"
+    if not folder.is_dir():
+        pytest.skip("There is no reference/format1 beside GAZEFIT_DATA")
+    fit = gazefit.open_results(folder).fits["Groups"]
+    means = az.summary(fit, kind="stats", round_to="none")["mean"]
+    assert means.filter(like="effect[").item() == pytest.approx(fit["posterior"]["effect"].mean())
+    assert fit["convergence"]["participant"].to_numpy().tolist() == ["p1", "p2", "p3", "p4"]
