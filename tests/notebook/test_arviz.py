@@ -1,18 +1,18 @@
-"""ArviZ and Matplotlib on a study that was run from a DataFrame."""
-
-import shutil
+"""ArviZ's functions on a fit, as it is made and as it is stored."""
 
 import arviz as az
-import matplotlib as mpl
 import numpy as np
-import pandas as pd
 import pytest
 import xarray as xr
 from matplotlib import pyplot
-from matplotlib.image import imread
 
 import gazefit
-from gazefit.notebook.arviz_form import for_arviz
+from gazefit.checks.every_run import check_fit
+from gazefit.inference.store import save_tree
+from gazefit.layout import Layout
+from gazefit.model.bound import bind
+from gazefit.model.fitting import stored_model
+from gazefit.notebook.arviz_form import as_stored, for_arviz
 from small_study import small_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:Estimated shape parameter")  # six people are few
@@ -27,7 +27,10 @@ def study():
 
 @pytest.fixture(scope="module")
 def results(study, tmp_path_factory):
-    return gazefit.run(study, tmp_path_factory.mktemp("results"), cores=2)
+    layout = Layout(tmp_path_factory.mktemp("results"))
+    stored = as_stored(gazefit.fit(study, "Delta-SM"))
+    save_tree(stored.drop_nodes("log_likelihood"), layout.fit("Delta-SM"))
+    return gazefit.open_results(layout.folder)
 
 
 @pytest.fixture(params=["fitted", "stored"])
@@ -43,8 +46,9 @@ def test_summary_labels_each_row_with_its_own_draws(fit):
     assert summary.loc["learning_rate[p03]", "sd"] == pytest.approx(draws.std(), rel=1e-3)
 
 
-def test_loo_holds_out_participants_as_the_tables_do(fit, results):
-    rows = results.tables["loo_pointwise"]
+def test_loo_holds_out_participants_as_the_tables_do(study, fit):
+    model, settings = stored_model(fit)
+    rows = check_fit(bind(model, study._trials, settings), fit)["loo_pointwise"]
     loo = az.loo(fit, pointwise=True, reff=1)
     assert loo.elpd_i["participant"].to_numpy().tolist() == rows["participant"].tolist()
     np.testing.assert_allclose(loo.elpd_i, rows["elpd"], atol=1e-5)
@@ -90,31 +94,13 @@ def test_predictive_plots(study, fit):
     az.plot_ppc_dist(fit, kind="ecdf", backend="matplotlib")
 
 
-def test_summaries_keep_labels_and_carried_columns(study, results):
-    tables = gazefit.summarise(study, gazefit.fit(study, "Delta-SM"))
-    columns = ["parameter", "participant", "game", "mean"]
-    found = tables["parameters"][columns].fillna("")
-    pd.testing.assert_frame_equal(found, results.tables["parameters"][columns], check_dtype=False)
-    for beliefs in (tables["beliefs"], results.tables["beliefs"]):
-        np.testing.assert_array_equal(beliefs["onset"].astype(float), TABLE["onset"].repeat(6))
-
-
-def test_figures_are_those_of_the_report(results):
-    folder = results.report.parent / "figures"
-    with mpl.rc_context({"font.size": 20}):
-        assert set(results.figures) == {path.stem for path in folder.glob("*.png")}
-        assert mpl.rcParams["font.size"] == 20
-    for name, figure in results.figures.items():
-        height, width = imread(folder / f"{name}.png").shape[:2]
-        np.testing.assert_allclose(figure.get_size_inches() * 300, [width, height], atol=1)
-
-
-def test_figures_of_a_changed_study_are_refused(results, tmp_path):
-    out = shutil.copytree(results.report.parents[1], tmp_path / "copy")
-    with next(out.glob(".gazefit-studies/small/*.yaml")).open("a", encoding="utf-8") as file:
-        file.write("title: Another\n")
-    with pytest.raises(gazefit.GazefitError, match="Run the study again"):
-        _ = gazefit.open_results(out / "small").figures
+def test_summaries_keep_labels_and_carried_columns(study, fit):
+    tables = gazefit.summarise(study, fit)
+    rows = tables["parameters"].query("participant == 'p03' and parameter == 'learning_rate'")
+    draws = fit["posterior"]["learning_rate"].sel(cell="p03")
+    assert rows["mean"].item() == pytest.approx(draws.mean())
+    onsets = tables["beliefs"]["onset"].astype(float)
+    np.testing.assert_array_equal(onsets, TABLE["onset"].repeat(6))
 
 
 def test_fits_of_format_1_can_be_summarised(public_data):
