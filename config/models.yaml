@@ -32,26 +32,26 @@ KFL-UPE:
   learning: kalman_surprise
 K2-UPE:
   description: K2 rule with a bonus for its estimate of variance
-  citation: after Stojić et al. (2020), Results, and Sutton (1992)
+  citation: after Stojić et al. (2020), Results, and Sutton (1992, Yale Workshop on Adaptive and Learning Systems)
   learning: k2
   choice: [value, uncertainty]
 
 # Controls
 Delta-SM:
   description: Delta rule with softmax
-  citation: Rescorla and Wagner (1972)
+  citation: Rescorla and Wagner (1972, Classical Conditioning II)
   learning: delta
   choice: [value]
 Delta-UCB:
   description: Delta rule with a bonus of 1 / sqrt(1 + times observed)
-  citation: after Auer, Cesa-Bianchi and Fischer (2002)
+  citation: after Auer, Cesa-Bianchi and Fischer (2002, Machine Learning)
   learning: delta
   choice: [value, uncertainty]
   parameters:
     uncertainty_bonus: {location: "normal(0, 1)"}
 Decay-SM:
   description: Decaying sum of rewards with softmax
-  citation: Erev and Roth (1998)
+  citation: Erev and Roth (1998, American Economic Review)
   learning: decay
   choice: [value]
   parameters:
@@ -59,7 +59,7 @@ Decay-SM:
     inverse_temperature: {location: "normal(-0.5, 1.5)"}
 WSLS:
   description: Win-stay lose-shift; a win is a reward no lower than the game's mean so far
-  citation: after Robbins (1952)
+  citation: after Robbins (1952, Bulletin of the American Mathematical Society)
   choice: [win_stay, lose_shift]
 Fixed:
   description: Fixed choice probabilities, without learning
@@ -70,7 +70,7 @@ Fixed:
 KF-SM-drift:
   extends: KF-SM
   description: Kalman filter for drifting rewards, with softmax
-  citation: Stojić et al. (2020), Eq. 2; Daw et al. (2006)
+  citation: Stojić et al. (2020), Eq. 2; Daw et al. (2006, Nature)
   parameters: {innovation_variance: {fixed: null}}
 KF-UCB-drift:
   extends: KF-SM-drift
@@ -89,41 +89,41 @@ KF-UCB-decay:
 KF-SM-sticky:
   extends: KF-SM
   description: Kalman filter with softmax and perseveration
-  citation: Stojić et al. (2020), Eq. 1-3; Lau and Glimcher (2005)
+  citation: Stojić et al. (2020), Eq. 1-3; Lau and Glimcher (2005, Journal of the Experimental Analysis of Behavior)
   choice: [value, perseveration]
 KF-UCB-sticky:
   extends: KF-SM-sticky
   description: Kalman filter with an uncertainty bonus and perseveration
-  citation: Stojić et al. (2020), Eq. 1, 2 and 4; Lau and Glimcher (2005)
+  citation: Stojić et al. (2020), Eq. 1, 2 and 4; Lau and Glimcher (2005, Journal of the Experimental Analysis of Behavior)
   choice: [value, uncertainty, perseveration]
 KF-SM-drift-sticky:
   extends: KF-SM-drift
   description: Kalman filter for drifting rewards, with softmax and perseveration
-  citation: Daw et al. (2006); Lau and Glimcher (2005)
+  citation: Daw et al. (2006, Nature); Lau and Glimcher (2005, Journal of the Experimental Analysis of Behavior)
   choice: [value, perseveration]
 
 # What `gazefit init` drafts. An ideal filter takes its settings from the rewards, so only what
 # the choices can inform is left to fit. It drifts and decays if the task is restless.
 Repeat:
   description: No learning, only a tendency to repeat the last choice
-  citation: Lau and Glimcher (2005)
+  citation: Lau and Glimcher (2005, Journal of the Experimental Analysis of Behavior)
   choice: [perseveration]
 Delta-SM-sticky:
   extends: Delta-SM
   description: Delta rule with softmax and perseveration
-  citation: Rescorla and Wagner (1972); Lau and Glimcher (2005)
+  citation: Rescorla and Wagner (1972, Classical Conditioning II); Lau and Glimcher (2005, Journal of the Experimental Analysis of Behavior)
   choice: [value, perseveration]
 Delta-aSM-sticky:
   extends: Delta-SM-sticky
   description: Delta rule with softmax, perseveration and gaze
-  citation: Rescorla and Wagner (1972); Stojić et al. (2020), Eq. 11-12
+  citation: Rescorla and Wagner (1972, Classical Conditioning II); Stojić et al. (2020), Eq. 11-12
   choice: [value, perseveration, gaze]
   parameters: # choices cannot tell the floor from the weight
     gaze_floor: {fixed: 0}
     gaze_weight: {link: identity, location: "normal(0, 3)", scale: "half_normal(1.5)"}
 Ideal-SM:
   description: Ideal Kalman filter with softmax
-  citation: Stojić et al. (2020), Eq. 1-3; Daw et al. (2006)
+  citation: Stojić et al. (2020), Eq. 1-3; Daw et al. (2006, Nature)
   learning: kalman
   choice: [value]
   parameters:
@@ -133,7 +133,7 @@ Ideal-SM:
 Ideal-UCB:
   extends: Ideal-SM
   description: Ideal Kalman filter with an uncertainty bonus of either sign
-  citation: Stojić et al. (2020), Eq. 1, 2 and 4; Daw et al. (2006)
+  citation: Stojić et al. (2020), Eq. 1, 2 and 4; Daw et al. (2006, Nature)
   choice: [value, uncertainty]
   parameters:
     uncertainty_bonus: {link: identity, location: "normal(0, 1)", scale: "half_normal(1)"}
@@ -158,7 +158,7 @@ Ideal-UCB-sticky-start:
 Ideal-Thompson:
   extends: Ideal-SM
   description: Ideal Kalman filter with Thompson sampling, whose samples may be too tight or too loose
-  citation: Thompson (1933); Speekenbrink and Konstantinidis (2015)
+  citation: Thompson (1933, Biometrika); Speekenbrink and Konstantinidis (2015, Topics in Cognitive Science)
   utility: sampling_weight * value
   response: thompson
   parameters:
@@ -168,7 +168,7 @@ Ideal-Thompson:
 Probit-Value:
   extends: Ideal-SM
   description: Probit choice by value alone
-  citation: Gershman (2018)
+  citation: Gershman (2018, Cognition)
   utility: inverse_temperature * value
   response: probit
 Probit-UCB:
@@ -195,7 +195,7 @@ Probit-Hybrid:
 # Variants of the delta rule, written out as in docs/equations.md
 Delta-GainLoss:
   description: Delta rule with separate rates for better and worse outcomes than expected
-  citation: Frank, Moustafa, Haughey, Curran and Hutchison (2007)
+  citation: Frank, Moustafa, Haughey, Curran and Hutchison (2007, PNAS)
   state: {value: 0}
   learn:
     - error = reward - value
@@ -210,7 +210,7 @@ Delta-Counterfactual:
   description: >-
     Delta rule that also updates the options not chosen: by their reward if it was seen, and else by
     the opposite of the reward received
-  citation: Gläscher, Hampton and O'Doherty (2009)
+  citation: after Gläscher, Hampton and O'Doherty (2009, Cerebral Cortex)
   state: {value: 0}
   learn:
     - value = value + if_else(chosen, learning_rate, counterfactual_rate) * (reward - value)
@@ -222,7 +222,7 @@ Delta-Counterfactual:
     counterfactual_rate: {<<: *rate, symbol: αᵤ, meaning: learning rate for options not chosen}
 Delta-Forgetting:
   description: Delta rule in which the values of options not chosen fade toward the initial value
-  citation: Ito and Doya (2009)
+  citation: Ito and Doya (2009, Journal of Neuroscience)
   state: {value: 0}
   learn:
     - value = value + learning_rate * (reward - value)
@@ -235,7 +235,7 @@ Delta-Forgetting:
        location: "normal(-1, 1)"}
 Delta-Kernel:
   description: Delta rule with a choice kernel, a fading habit of past choices
-  citation: Wilson and Collins (2019)
+  citation: Wilson and Collins (2019, eLife)
   state: {value: 0, kernel: 0}
   learn:
     - value = value + learning_rate * (reward - value)
@@ -249,7 +249,7 @@ Delta-Kernel:
        link: identity, location: "normal(0, 2)", scale: "half_normal(1)"}
 Delta-Range:
   description: Delta rule on outcomes that are rescaled to the range seen so far in the game
-  citation: after Bavard, Rustichini and Palminteri (2021)
+  citation: after Bavard, Rustichini and Palminteri (2021, Science Advances)
   state: {adapted_value: 0.5, highest: 0, lowest: 0} # the range starts at the initial value
   every_trial:
     - highest = max(highest, option_max(reward))
@@ -263,7 +263,7 @@ Delta-Range:
        link: log, location: "normal(1, 1)", scale: "half_normal(1)"}
 Delta-Prospect:
   description: Delta rule on the prospect utility of net outcomes, for the Iowa Gambling Task
-  citation: Ahn, Busemeyer, Wagenmakers and Stout (2008)
+  citation: Ahn, Busemeyer, Wagenmakers and Stout (2008, Cognitive Science)
   state: {expectancy: 0}
   learn:
     - net = reward - zero_reward
