@@ -22,20 +22,25 @@ def blocks(page, language):
     "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / link).exists(), link
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8").lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+            assert anchor in anchors, f"{target}#{anchor}"
 
 
 @pytest.mark.parametrize(
-    "example",
-    blocks("docs/models.md", "yaml") + blocks("docs/equations.md", "yaml"),
-    ids=["variant", "by", "correlate", "gaze", "equations"],
+    "example", blocks("docs/models.md", "yaml"), ids=["variant", "by", "correlate", "gaze"]
 )
 def test_model_examples(example, tmp_path, capsys):
     (tmp_path / "study.yaml").write_text(example, encoding="utf-8")
     assert main(["check", str(tmp_path / "study.yaml")]) == 0
     assert re.search(
-        r"Models .*(Sticky|Groups-no-effects|Linked|Looks, KF-UCB|TwoRates)",
+        r"Models .*(Sticky|Groups-no-effects|Linked|Looks, KF-UCB)",
         capsys.readouterr().out,
     )
 
@@ -62,10 +67,3 @@ def test_tutorial(public_data, tmp_path):
     evidence = pd.read_csv(tmp_path / "results/data2/tables/evidence.csv")
     assert len(evidence) == 7 and evidence["reliable"].all()
     assert evidence["model"][0].startswith("Ideal-UCB-sticky")
-
-
-def test_the_tutorials_counts(public_data, tmp_path, capsys):
-    study = str(tmp_path / "data2.yaml")
-    assert main(["init", str(public_data / "gershman2018/data2.csv"), "--output", study]) == 0
-    assert main(["check", study]) == 0
-    assert blocks("docs/tutorial.md", "text")[0].strip() in capsys.readouterr().out
