@@ -5,10 +5,10 @@ title: Calibration on a small design
 task: bandit
 data:
   simulate: # gives the rewards, and the gaze and beliefs that the models take as predictors
-    participants: 4
-    games: {first: 4, second: 4}
-    trials: 12
-    option_means: [5, 4, 3]
+    participants: 8
+    games: {first: 8, second: 8}
+    trials: 25
+    option_means: [5, 4.5, 4]
     truth:
       Ideal-UCB:
         inverse_temperature: {group: 1}
@@ -40,6 +40,14 @@ define:
   Slopes: {extends: Repeat, parameters: {perseveration: {by: [game_type]}}}
   RF-Val-Unc: {extends: RF-Val-Unc, beliefs: Ideal-UCB-sticky}
   AF-Full: {extends: AF-Full, beliefs: Ideal-UCB-sticky} # the parent of AF-uPE
+  # Narrower than the defaults, which often pile all simulated durations up at one bound.
+  AF-uPE:
+    extends: AF-uPE
+    parameters:
+      duration_location: {location: "normal(3, 0.7)", scale: "half_normal(0.3)"}
+      duration_scale: {location: "normal(0, 0.3)", scale: "half_normal(0.2)"}
+      duration_shape: {location: "normal(-2, 0.7)", scale: "half_normal(0.5)"}
+      unsigned_error_slope: {location: "normal(0, 0.3)", scale: "half_normal(0.15)"}
 checks:
   calibration: {models: *models, simulations: 100}
   batch: 25

@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -61,7 +61,8 @@ def cmdstan_chains(program: Program, data: StanData, run: Run) -> Iterator[Chain
     sample = cache(lambda length: _sample(program, data, replace(run, draws=length)))
 
     def first(length: int) -> Draws:
-        return Draws(*(values[:, :length] for values in astuple(sample(max(length, run.draws)))))
+        draws = vars(sample(max(length, run.draws)))
+        return Draws(**{name: values[:, :length] for name, values in draws.items()})
 
     yield first
 

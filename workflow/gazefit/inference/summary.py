@@ -93,7 +93,7 @@ def plain_blocks(fit: xr.DataTree) -> Iterator[Block]:
         yield Block(
             "stan",
             {"parameter": name, "term": term, **labels},
-            draws.where(np.isfinite(draws).all(BY_DRAW)),
+            draws.where((abs(draws) < np.inf).all(BY_DRAW)),
             fit["convergence"].to_dataset()[name],
         )
 

@@ -41,7 +41,8 @@ class Axes:
 
     def label(self, variables: Mapping[str, Array], leading: tuple[str, ...]) -> xr.Dataset:
         """`leading` names the axes that come before each variable's own."""
-        labelled, coords = {}, {}
+        labelled = {}
+        coords: dict[str, xr.Variable] = {}
         for name, values in variables.items():
             sizes = dict(enumerate(self.declared[name].sizes if name in self.declared else ()))
             dims = list(leading)
@@ -61,7 +62,9 @@ class Axes:
         *above, what = ids.columns
         if not above:
             return {dim: xr.Variable(dim, ids[what].to_numpy(str), {"column": what})}
-        coords = {dim: xr.Variable(dim, ["/".join(row) for row in ids.to_numpy()])}
+        coords: dict[str, xr.Variable] = {
+            dim: xr.Variable(dim, ["/".join(row) for row in ids.to_numpy()])
+        }
         for column in ids.columns:
             name = self._free(f"{dim}_{'id' if column == what else column}")
             coords[name] = xr.Variable(dim, ids[column].to_numpy(str), {"column": column})

@@ -29,7 +29,8 @@ def own_data(
 ) -> tuple[dict[str, Any], dict[str, list[str]]]:
     """The data, and for each column of text the labels that 1, 2 and so on stand for."""
     wanted = {name: found for name, found in declared.items() if found.block == "data"}
-    data, labels = _standard(trials, unit), {}
+    data = _standard(trials, unit)
+    labels: dict[str, list[str]] = {}
     if "noise" in wanted:
         data["noise"] = standard_noise(trials)
     if "gaze" in wanted and trials.gaze is None:

@@ -12,7 +12,7 @@ from gazefit.files import read_json, read_pickle
 from gazefit.jobs import plan
 from gazefit.jobs.paths import figures_file, tables_file
 from gazefit.layout import Layout
-from gazefit.output.style import Plate, _plain_log_ticks, _stamp
+from gazefit.output.style import Plate, finish
 from gazefit.papers.fromer2022.figures import Figures
 from gazefit.papers.stojic2020.figures import paper_plates
 from gazefit.pipeline.owner import owner_file
@@ -26,13 +26,11 @@ from gazefit.tasks import StudyFile, load_study
 def draw_figures(layout: Layout, tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
     """By name. The caller's Matplotlib settings stay as they were."""
     is_value_choice = "illustration" in tables
+    simulated = bool(tables["statistics" if is_value_choice else "parameters"]["simulated"].any())
     figures = {}
     with mpl.rc_context():
         for plate in Figures(tables).plates() if is_value_choice else _bandit_plates(layout):
-            _plain_log_ticks(plate.figure)
-            marked = tables["statistics" if is_value_choice else "parameters"]
-            if plate.simulated or marked["simulated"].any():
-                _stamp(plate.figure)
+            finish(plate.figure, plate.simulated or simulated)
             plate.figure.draw_without_rendering()  # ticks take their style when first drawn
             figures[plate.name] = plate.figure
     return figures
@@ -63,6 +61,6 @@ def _study_of(layout: Layout) -> StudyFile | None:
 def _drew_the_figures(study: StudyFile, layout: Layout) -> bool:
     planner = Plan({"results": layout.folder.parent}, None)
     job = plan.figures(study, layout)
-    order = planner._order(job, layout.folder.name, str(figures_file(layout)))
+    order = planner.order(job, layout.folder.name, str(figures_file(layout)))
     receipt = read_receipts(layout).get(order["name"])
     return receipt is not None and receipt.fingerprint == order["fingerprint"]

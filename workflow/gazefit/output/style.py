@@ -77,9 +77,7 @@ def save_figures(plates: Iterable[Plate], layout: Layout, *, simulated: bool) ->
     """Write each plate as PDF and PNG, with its caption in a text file. Returns their names."""
     names = []
     for plate in plates:
-        _plain_log_ticks(plate.figure)
-        if stamped := simulated or plate.simulated:
-            _stamp(plate.figure)
+        finish(plate.figure, stamped := simulated or plate.simulated)
         for kind, metadata in (("pdf", {"CreationDate": None}), ("png", {})):
             with published(layout.figures / f"{plate.name}.{kind}") as scratch:
                 plate.figure.savefig(scratch, format=kind, metadata=metadata)
@@ -88,6 +86,12 @@ def save_figures(plates: Iterable[Plate], layout: Layout, *, simulated: bool) ->
         write_text(caption + "\n", layout.figures / f"{plate.name}.txt")
         names.append(plate.name)
     return names
+
+
+def finish(figure: Figure, simulated: bool) -> None:
+    _plain_log_ticks(figure)
+    if simulated:
+        _stamp(figure)
 
 
 def _plain_log_ticks(figure: Figure) -> None:

@@ -88,7 +88,7 @@ class Plan:
             if self._workflow.is_main_process:
                 rule = next(rule for rule in self._workflow.rules if paths in rule.input)
                 output = rule.output[0].apply_wildcards(dict(wildcards.items()))
-                order = self._order(job, wildcards.study, output)
+                order = self.order(job, wildcards.study, output)
                 with _without_traceback():
                     folder = self._folder(wildcards.study)
                     if not folder.is_current(order["name"], order["fingerprint"]):
@@ -102,7 +102,7 @@ class Plan:
 
         def arguments(wildcards: Any, output: Any) -> list[str]:
             job = self._job(describe, wildcards)
-            text = json.dumps(self._order(job, wildcards.study, output[0]))
+            text = json.dumps(self.order(job, wildcards.study, output[0]))
             path = ORDERS / f"{_digest(text)}.json"
             if not path.exists():
                 write_text(text, path)
@@ -148,7 +148,7 @@ class Plan:
     def _within(self, study: str, paths: Iterable[str | Path]) -> list[str]:
         return [Path(os.path.relpath(path, self.root / study)).as_posix() for path in paths]
 
-    def _order(self, job: Job, study: str, output: str) -> dict[str, Any]:
+    def order(self, job: Job, study: str, output: str) -> dict[str, Any]:
         """What gazefit.job is told. A job is named after its first output."""
         inputs = self._within(study, job.inputs)
         settings = json.dumps([job.target, without_folders(job.spec), inputs])
