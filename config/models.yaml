@@ -325,7 +325,6 @@ RF-Val-Unc:
   description: Shares of gaze from value and uncertainty
   citation: Stojić et al. (2020), Eq. 5-7
   family: relative_fixation
-  beliefs: KFL-UCB
   predictors: [value, uncertainty]
 RF-Val: {extends: RF-Val-Unc, description: Shares of gaze from value, predictors: [value]}
 RF-Unc: {extends: RF-Val-Unc, description: Shares of gaze from uncertainty, predictors: [uncertainty]}
@@ -336,7 +335,6 @@ AF-Full:
   description: Gaze on the outcome from all four predictors
   citation: Stojić et al. (2020), Eq. 8-9
   family: absolute_fixation
-  beliefs: KFL-UCB
   predictors: [unsigned_error, prediction_error, uncertainty, value]
 AF-uPE:
   extends: AF-Full

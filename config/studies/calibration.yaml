@@ -38,8 +38,6 @@ models: &models
   - AF-uPE
 define:
   Slopes: {extends: Repeat, parameters: {perseveration: {by: [game_type]}}}
-  RF-Val-Unc: {extends: RF-Val-Unc, beliefs: Ideal-UCB-sticky}
-  AF-Full: {extends: AF-Full, beliefs: Ideal-UCB-sticky} # the parent of AF-uPE
   # Narrower than the defaults, under which one simulated person in ten has durations piled up at a bound.
   AF-uPE:
     extends: AF-uPE

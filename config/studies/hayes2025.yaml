@@ -1,6 +1,6 @@
-title: Gaze and learnt value in Hayes and colleagues (2025)
+title: Gaze and learnt value in Hayes and Touchard (2025)
 credit: >-
-  William Hayes and colleagues, A Reinforcement and Sequential Sampling Model Constrained by Gaze
+  Hayes and Touchard (2025), A Reinforcement and Sequential Sampling Model Constrained by Gaze
   Data, Experiment 1; data from github.com/william-hayes/RL-LBA-gaze-model
 task: bandit
 data:
@@ -22,5 +22,3 @@ data:
 options: [0, 1, 2, 3]
 
 models: [Gaze, Ideal-SM-sticky, Delta-SM, Delta-SM-sticky, Delta-aSM-sticky, RF-Val, RF-Null]
-define:
-  RF-Val-Unc: {extends: RF-Val-Unc, beliefs: Delta-SM-sticky} # the parent of RF-Val and RF-Null

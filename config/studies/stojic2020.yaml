@@ -77,7 +77,8 @@ define:
   # Sixty trials say little about the bonus of one game, so its spread between games gets a
   # narrower prior than the default, here and in the models that extend KF-UCB.
   KF-UCB: {extends: KF-UCB, parameters: {uncertainty_bonus: {scale: "half_normal(0.5)"}}}
-  AF-Full: {extends: AF-Full, controls: [game_type]}
+  RF-Val-Unc: {extends: RF-Val-Unc, beliefs: KFL-UCB}
+  AF-Full: {extends: AF-Full, beliefs: KFL-UCB, controls: [game_type]}
 
 comparisons:
   learning_and_choice: [KF-SM, KF-UCB, KFL-SM, KFL-UCB] # Fig. 2B

@@ -189,6 +189,14 @@ def test_regressions_share_one_job_for_their_beliefs(tmp_path):
     assert planned.count("rule infer_beliefs:") == 1 and planned.count("rule fit_model:") == 3
 
 
+@pytest.mark.parametrize(("listed", "source"), [("KFL-UCB",) * 2, ("WSLS", "Ideal-SM-sticky")])
+def test_gaze_takes_the_papers_beliefs_only_where_that_model_is_listed(tmp_path, listed, source):
+    path = tmp_path / "mine.yaml"
+    path.write_text(yaml.safe_dump({"extends": "hayes2025", "models": [listed, "RF-Val"]}))
+    fitted = load_study(path).config.fitted
+    assert fitted["RF-Val"].beliefs == source and {*fitted} == {listed, source, "RF-Val"}
+
+
 def test_the_catalogue_is_listed_with_priors(capsys):
     assert main(["models"]) == 0
     listed = capsys.readouterr().out

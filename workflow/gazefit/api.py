@@ -29,7 +29,7 @@ from gazefit.layout import Layout
 from gazefit.model import simulation
 from gazefit.model.beliefs import Beliefs
 from gazefit.model.bound import bind
-from gazefit.model.catalogue import Model, resolve_model
+from gazefit.model.catalogue import Model
 from gazefit.model.fitting import (
     assumptions,
     fit_model,
@@ -83,7 +83,7 @@ class Study:
     def _model(self, name: str) -> tuple[Model, ModelSettings]:
         config, trials = self.file.config, self._trials
         try:
-            model = config.fitted.get(name) or resolve_model(name, config.define)
+            model = config.fitted.get(name) or config.resolved(name)
         except ValueError as error:
             raise GazefitError(f"{self.file.path}: {error}") from None
         for need in model.needs:

@@ -57,7 +57,8 @@ class Inference(Section):
     seed: int = Field(default=1, ge=0)
     """Every random number derives from this and the name of the job."""
     engine: Literal["auto", "compiled", "stanli"] = "auto"
-    """What evaluates Stan programs. `auto` is `compiled` where CmdStan is found, else `stanli`."""
+    """What evaluates Stan programs. `auto` compiles, if CmdStan is found, all but models of choice
+    in studies too small to gain from it; those run on `stanli`."""
     sampler: Literal["nutpie", "cmdstan"] = "nutpie"
     """`cmdstan` runs the same program through cmdstanpy, as a reference."""
     sampling: Sampling = Sampling()

@@ -18,6 +18,7 @@ from gazefit.model.resolving import (
 from gazefit.model.rules import FAMILY_PARAMETERS, PREDICTORS, rules
 
 NO_EFFECTS = "-no-effects"
+PAPERS_BELIEFS, USUAL_BELIEFS = "KFL-UCB", "Ideal-SM-sticky"
 WRITTEN = ("state", "learn", "every_trial", "utility", "response", "spread")
 
 
@@ -119,8 +120,11 @@ class Model(Section):
         return self.model_dump(mode="json", exclude={"description", "citation"})
 
 
-def resolve_model(name: str, defined: dict[str, ModelEntry] | None = None) -> Model:
-    """The model of this name. Raises ValueError with the reason if it makes no sense."""
+def resolve_model(
+    name: str, defined: dict[str, ModelEntry] | None = None, beliefs: str = PAPERS_BELIEFS
+) -> Model:
+    """The model of this name. Raises ValueError with the reason if it makes no sense.
+    `beliefs` are for a fixation regression that names none."""
     lineage = lineage_of(name, defined or {})
     settings: dict[str, Any] = {}
     changes: dict[str, dict[str, Any]] = {}
@@ -131,6 +135,8 @@ def resolve_model(name: str, defined: dict[str, ModelEntry] | None = None) -> Mo
             changes[parameter] = changes.get(parameter, {}) | change.changes()
     if lineage[0].extends not in (None, name) and not lineage[0].description:
         settings["description"] = f"A variant of {lineage[0].extends}"
+    if settings.get("family", "choice") != "choice":
+        settings.setdefault("beliefs", beliefs)
     written = {key: settings.pop(key) for key in WRITTEN if key in settings}
     model = Model(name=name, written=written, **settings)
     try:
@@ -171,8 +177,6 @@ def _check_family(model: Model, written: dict[str, Any]) -> None:
             raise ValueError("`stan` names a .stan file that models the choices")
     elif model.family != "choice":
         check_names(model.predictors, PREDICTORS[model.family], "predictor")
-        if model.beliefs is None:
-            raise ValueError("a fixation regression needs `beliefs`, the name of a choice model")
     elif model.predictors or model.beliefs:
         raise ValueError("`predictors` and `beliefs` belong to a fixation regression")
 

@@ -46,7 +46,8 @@ class ModelEntry(Section):
     """Parameters whose differences between participants are correlated. One of the names may be a
     column with a score for each participant."""
     beliefs: str | None = None
-    """For a fixation regression, the choice model whose beliefs it uses."""
+    """For a fixation regression, the choice model whose beliefs it uses. By default KFL-UCB if the
+    study lists it, and otherwise Ideal-SM-sticky."""
     predictors: list[str] | None = None
     """For a fixation regression: `value` and `uncertainty`; for gaze on the outcome also
     `prediction_error` and `unsigned_error`."""

@@ -9,7 +9,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from gazefit.config.base import Name, Section, Study
 from gazefit.data.config import BanditData, TrialSettings
 from gazefit.errors import suggest
-from gazefit.model.catalogue import Model, resolve_model
+from gazefit.model.catalogue import PAPERS_BELIEFS, USUAL_BELIEFS, Model, resolve_model
 from gazefit.model.entries import ModelEntry
 from gazefit.model.settings import SharedSettings
 from gazefit.regression.config import BanditRegression
@@ -79,6 +79,11 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
     def design(self) -> Design | None:
         return self.data.simulate if isinstance(self.data, SimulatedData) else None
 
+    def resolved(self, name: str) -> Model:
+        """The paper's model is often not identified, so it gives beliefs only if it is listed."""
+        beliefs = PAPERS_BELIEFS if PAPERS_BELIEFS in self.models else USUAL_BELIEFS
+        return resolve_model(name, self.define, beliefs)
+
     @cached_property
     def generating_models(self) -> dict[str, Model]:
         """The models that simulate the data, by family."""
@@ -99,7 +104,7 @@ class BanditStudy(Study, SharedSettings, TrialSettings):
     @cached_property
     def _wanted(self) -> dict[str, Model]:
         """The listed models, the sources of their beliefs, and their twins without effects."""
-        wanted = {name: resolve_model(name, self.define) for name in self.models}
+        wanted = {name: self.resolved(name) for name in self.models}
         for name, regression in self.formulas.items():
             if regression.beliefs:
                 wanted[regression.beliefs] = self._source_of(name, regression.beliefs)
