@@ -42,7 +42,8 @@ def test_an_effect_is_no_surer_than_the_people_in_it_allow(unit, tmp_path):
     table = effect_in(tmp_path, 1, unit=unit, sampling={"draws": 400})
     assert table.loc[("effect", "game_type: b - a"), "sd"].item() > 0.8 * 0.5 / 30**0.5
     spread = table.loc[("scale", "game_type")]
-    assert spread["hdi_low"] < 0.5 < spread["hdi_high"]
+    # With `unit: game`, each of a person's two games also gets its own deviation of SD 0.5.
+    assert spread["hdi_low"] < 0.5 * (3**0.5 if unit == "game" else 1) < spread["hdi_high"]
 
 
 @pytest.mark.slow

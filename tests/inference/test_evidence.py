@@ -10,7 +10,7 @@ from gazefit.inference.bridge import bridge
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.evidence import estimate_evidence
 from gazefit.inference.loo import held_out
-from made_up import ENGINES, bound_to, random_trials
+from made_up import SLOW_ENGINES, bound_to, random_trials
 from plain_loop import log_likelihood
 
 
@@ -95,7 +95,7 @@ def test_no_overlap_is_unreliable():
     assert not bridge(np.zeros((4, 500)), np.full(2000, -np.inf)).reliable
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", SLOW_ENGINES)
 def test_a_stan_hierarchy_against_quadrature(engine):
     """Every constant and Jacobian of the tuned coordinates has to be right for this."""
     trials = random_trials(people=4, longest=25)

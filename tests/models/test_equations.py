@@ -14,7 +14,7 @@ from gazefit.model.beliefs import mean_beliefs
 from gazefit.model.catalogue import resolve_model
 from gazefit.model.entries import catalogue
 from gazefit.model.simulation import simulate
-from made_up import bound_to, needs_cmdstan, random_point, random_trials
+from made_up import SLOW_ENGINES, bound_to, random_point, random_trials
 
 PRIORS = {"location": "normal(0, 1)", "scale": "half_normal(1)"}
 PARAMETERS = {"rate": {"link": "probit", **PRIORS}, "weight": {"link": "identity", **PRIORS}}
@@ -119,7 +119,7 @@ EVERY_FORM = {
 }
 
 
-@pytest.mark.parametrize("engine", ["stanli", pytest.param("compiled", marks=needs_cmdstan)])
+@pytest.mark.parametrize("engine", SLOW_ENGINES)
 def test_every_form(engine):
     trials = random_trials(ragged=True, longest=6)
     assert_matches_interpreter(EVERY_FORM, bound_to(EVERY_FORM, trials, engine=engine))

@@ -79,7 +79,7 @@ def test_dirichlet_without_zeros_is_scipys(engine):
     trials = random_trials()
     trials = replace(trials, gaze=np.random.default_rng(0).dirichlet([2, 2, 2], len(trials)))
     beliefs = random_beliefs(trials)
-    bound = bound_to("RF-Val", trials, beliefs, engine=engine)
+    bound = bound_to("RF-Val", trials, beliefs, engine=engine, smallest_gaze_share=1e-4)
     group, z = random_point(bound.stan.hierarchy, np.random.default_rng(7))
     expected = [
         stats.dirichlet.logpdf(share, p["gaze_precision"] * softmax(p["value_slope"] * value / 3))

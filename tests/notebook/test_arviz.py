@@ -110,4 +110,6 @@ def test_fits_of_format_1_can_be_summarised(public_data):
     fit = gazefit.open_results(folder).fits["Groups"]
     means = az.summary(fit, kind="stats", round_to="none")["mean"]
     assert means.filter(like="effect[").item() == pytest.approx(fit["posterior"]["effect"].mean())
-    assert fit["convergence"]["participant"].to_numpy().tolist() == ["p1", "p2", "p3", "p4"]
+    assert fit["posterior"]["participant"].to_numpy().tolist() == ["p1", "p2", "p3", "p4"]
+    by_cell = next(draws for draws in fit["posterior"].data_vars.values() if "cell" in draws.dims)
+    assert len(by_cell.assign_coords(fit["convergence"]["cell"].coords).groupby("participant")) == 4

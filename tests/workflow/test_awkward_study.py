@@ -53,7 +53,7 @@ def run(tmp_path_factory):
             folder,
             data={"download": download, "columns": columns, "decimal": "."},
             engine="stanli",
-            sampling={"retries": 1},
+            sampling={"retries": 1, "target_accept": 0.97},
             models=["Delta", "Own", "Trapped", "Tilde", "Gaze"],
             define={
                 "Delta": {

@@ -31,12 +31,11 @@ def test_every_table_and_check(public_data, tmp_path):
         "sampling": {"draws": 500},
     }
     (tmp_path / "prl.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
-    printed = command(
-        "run", "prl.yaml", cwd=tmp_path, env={"GAZEFIT_CACHE": str(tmp_path / "cold")}
-    )
+    command("run", "prl.yaml", cwd=tmp_path, env={"GAZEFIT_CACHE": str(tmp_path / "cold")})
     results = gazefit.open_results(tmp_path / "results/prl")
     tables = results.tables
-    assert tables["evidence"]["reliable"].all() and "Correlations between participants" in printed
+    assert tables["evidence"]["reliable"].all()
+    assert "Correlations between participants" in results.report.read_text("utf-8")
     for name in (
         "parameters",
         "predictive",

@@ -154,7 +154,7 @@ def test_results_without_receipts_are_set_aside(copied):
 def test_a_home_that_cannot_be_written_to_does_not_stop_a_run(tmp_path):
     home = str(write(tmp_path))  # a file, as permissions do not bind root
     env = {"HOME": home, "XDG_CACHE_HOME": home, "GAZEFIT_CACHE": str(tmp_path / "cache")}
-    gazefit(*RUN, "--", "s/work/built-choice", cwd=tmp_path, env=env)
+    gazefit(*RUN, "--", "s/fits/WSLS.nc", cwd=tmp_path, env=env)
     assert list(tmp_path.glob("cache/*.mir"))
 
 

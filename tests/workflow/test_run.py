@@ -15,6 +15,7 @@ import pytest
 
 import gazefit as api
 from browser import check_page
+from made_up import needs_cmdstan
 from small_study import GAZEFIT, gazefit, tables_in, write_study
 
 CONTRACT = {
@@ -92,11 +93,7 @@ def test_a_new_model_refits_nothing_else(finished, copied):
         text.replace("- WSLS", "- WSLS\n- Sticky") + "define: {Sticky: {choice: [perseveration]}}"
     )
     folder = copied / "results/small"
-    untouched = [
-        *folder.glob("fits/*"),
-        *folder.glob("work/built-*"),
-        folder / "work/trials.pickle",
-    ]
+    untouched = [*folder.glob("fits/*"), folder / "work/trials.pickle"]
     before = [path.stat().st_mtime_ns for path in untouched]
     gazefit("run", study, cwd=copied)
     assert [path.stat().st_mtime_ns for path in untouched] == before
@@ -149,12 +146,16 @@ def test_a_run_killed_at_each_stage_resumes_to_the_same_tables(finished, tmp_pat
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["SIGINT", "SIGKILL"])
-def test_a_run_killed_while_compiling_publishes_nothing(finished, tmp_path, how):
+@needs_cmdstan
+def test_a_run_killed_while_compiling_publishes_nothing(tmp_path, how):
     cache = tmp_path / "cache"
-    arguments, env = ["run", finished / "small.yaml"], {"GAZEFIT_CACHE": str(cache)}
-    start_and_kill(arguments, tmp_path, lambda: any(cache.glob(".building-*")), how, env)
-    assert not [*cache.glob("*.so"), *tmp_path.glob("results/small/work/built-*")]
-    assert "compile_program" in gazefit(*arguments, "--", "--dry-run", cwd=tmp_path, env=env)
+    arguments, env = (
+        ["run", write_study(tmp_path, engine="compiled")],
+        {"GAZEFIT_CACHE": str(cache)},
+    )
+    start_and_kill(arguments, tmp_path, lambda: any(cache.glob(".building-*/*.hpp")), how, env)
+    assert not [*cache.glob("*.so"), *tmp_path.glob("results/small/fits/*")]
+    assert "fit_model" in gazefit(*arguments, "--", "--dry-run", cwd=tmp_path, env=env)
 
 
 def test_a_full_disk_is_a_clear_error_and_leaves_no_partial_fit(finished, copied):

@@ -81,7 +81,7 @@ def test_a_failed_job_says_why_without_snakemakes_bookkeeping(tmp_path):
     shown = gazefit("run", study, cwd=tmp_path, env={"GAZEFIT_CACHE": str(study)}, succeeds=False)
     assert "Set the environment variable GAZEFIT_CACHE" in shown and "jobid" not in shown
     (log,) = tmp_path.glob("results/.snakemake/log/*.gazefit.log")
-    assert str(log) in shown and "Error in rule compile_program" in log.read_text()
+    assert str(log) in shown and "Error in rule fit_model" in log.read_text()
 
 
 def test_the_version_is_printed(capsys):

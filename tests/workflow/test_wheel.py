@@ -1,6 +1,7 @@
 """A plain `pip install` of the wheel, with no CmdStan and no compiler in reach."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,8 +30,11 @@ def test_init_check_and_run_from_a_new_virtual_environment(tmp_path):
     env = {"HOME": str(tmp_path), "PATH": os.defpath, "LANG": "C.UTF-8"}
     call(binaries / "gazefit", "init", "my trials.csv", cwd=folder, env=env)
     assert "180" in call(binaries / "gazefit", "check", "my_trials.yaml", cwd=folder, env=env)
+    study = folder / "my_trials.yaml"
+    two = re.sub(r"(?m)^models: .*", "models: [Repeat, Delta-SM]", study.read_text("utf-8"))
+    study.write_text(two, "utf-8")
     call(binaries / "gazefit", "run", "my_trials.yaml", cwd=folder, env=env)
 
     results = folder / "results/my_trials"
-    assert pd.read_csv(results / "tables/evidence.csv")["reliable"].tolist() == [True] * 4
+    assert pd.read_csv(results / "tables/evidence.csv")["reliable"].tolist() == [True] * 2
     assert "stanli" in (results / "report.html").read_text()

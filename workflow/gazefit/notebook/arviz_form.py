@@ -8,11 +8,12 @@ from gazefit.inference.posterior import BY_DRAW
 
 
 def for_arviz(stored: xr.DataTree) -> xr.DataTree:
-    """Adds `log_likelihood`, and leaves the posterior's further labels to `convergence`, which has
-    them too: `az.summary` fails on a coordinate that only some variables have. Copies no draws."""
+    """Adds `log_likelihood`, and gives each of the posterior's further labels an axis of its own:
+    `az.summary` fails on a coordinate that only some variables have. Copies no draws."""
     fit = stored.copy()
     fit.set_close(stored.close)
-    fit["posterior"] = stored["posterior"].to_dataset().drop_vars(_labels(stored), errors="ignore")
+    apart = {name: labels.to_numpy() for name, labels in _labels(stored).items()}
+    fit["posterior"] = _unlabelled(stored).assign_coords(apart)
     if "unit_likelihood" in stored and "has_data" in stored["unit_likelihood"].coords:
         by_unit = stored["unit_likelihood"].to_dataset()
         if by_unit["has_data"].sum() > 1:
@@ -23,8 +24,12 @@ def for_arviz(stored: xr.DataTree) -> xr.DataTree:
 def as_stored(fit: xr.DataTree) -> xr.DataTree:
     """With the posterior's labels, as gazefit's own summaries need them."""
     stored = fit.copy()
-    stored["posterior"] = fit["posterior"].to_dataset().assign_coords(_labels(fit))
+    stored["posterior"] = _unlabelled(fit).assign_coords(_labels(fit))
     return stored
+
+
+def _unlabelled(fit: xr.DataTree) -> xr.Dataset:
+    return fit["posterior"].to_dataset().drop_vars(_labels(fit), errors="ignore")
 
 
 def _labels(fit: xr.DataTree) -> dict[str, xr.DataArray]:

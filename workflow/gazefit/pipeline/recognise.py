@@ -36,6 +36,9 @@ def _results(layout: Layout) -> Iterator[Path]:
         forms = [picture.with_suffix(ending) for ending in (".png", ".pdf", ".txt")]
         if f'"figures/{quote(picture.name)}"'.encode() in page or all(map(Path.is_file, forms)):
             yield from forms
+    for program in layout.program("*").parent.glob("*.stan"):
+        if _first_line(program).startswith(b"// Written by gazefit"):
+            yield program
     yield from filter(_is_fit, layout.fit("*").parent.glob("*.nc"))
 
 
