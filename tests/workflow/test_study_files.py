@@ -1,6 +1,7 @@
 """Faults in a study file get one paragraph, before anything is compiled."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -195,6 +196,13 @@ def test_gaze_takes_the_papers_beliefs_only_where_that_model_is_listed(tmp_path,
     path.write_text(yaml.safe_dump({"extends": "hayes2025", "models": [listed, "RF-Val"]}))
     fitted = load_study(path).config.fitted
     assert fitted["RF-Val"].beliefs == source and {*fitted} == {listed, source, "RF-Val"}
+
+
+def test_the_fit_with_most_parameters_starts_first(tmp_path):
+    study = write_study(tmp_path, models=["Repeat", "Delta-SM-sticky", "WSLS"])
+    planned = gazefit("run", study, "--", "--dry-run", cwd=tmp_path)
+    priorities = dict(re.findall(r"wildcards: .*model=(\S+)\n\s+priority: (\d+)", planned))
+    assert priorities == {"Delta-SM-sticky": "4", "WSLS": "3", "Repeat": "2"}
 
 
 def test_the_catalogue_is_listed_with_priors(capsys):

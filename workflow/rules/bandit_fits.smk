@@ -10,6 +10,7 @@ rule infer_beliefs:
         bandit_paths.beliefs_file(STUDY, "{model}"),
     log:
         STUDY.log("beliefs-{model}"),
+    priority: 100  # fits wait for it
     resources:
         mem_mb=scaled(800, 4),
         runtime=scaled(10, 0.1),

@@ -52,6 +52,7 @@ rule compile_program:
         built_marker(STUDY, "{program}"),
     log:
         STUDY.log("compile-{program}"),
+    priority: 100  # fits wait for it
     resources:
         mem_mb=scaled(3500),
         runtime=scaled(15),
@@ -69,6 +70,7 @@ rule fit_model:
         STUDY.fit("{model}"),
     log:
         STUDY.log("fit-{model}"),
+    priority: plan.priority(fit_job)
     threads: plan.threads(fit_job)
     resources:
         mem_mb=scaled(3500, 80),  # enough to compile, which a fit of a large study does itself

@@ -10,6 +10,7 @@ rule fit_by_simulation:
         estimates_file(STUDY, "{model}"),
     log:
         STUDY.log("fit-{model}"),
+    priority: plan.priority(value_choice.estimate)
     threads: plan.threads(value_choice.estimate)
     resources:
         mem_mb=scaled(2000),

@@ -35,7 +35,8 @@ def fit(study: StudyFile, layout: Layout, model: str) -> Job:
     inputs = [trials_file(layout), *built_for(layout, [fitted])]
     inputs += [beliefs_file(layout, fitted.beliefs)] if fitted.beliefs else []
     spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
-    return Job("jobs.fit:fit", spec, inputs, [*fitted.sources, ADAPTER], len(config.fitted))
+    effort = 1 + sum(parameter.fixed is None for parameter in fitted.parameters)
+    return Job("jobs.fit:fit", spec, inputs, [*fitted.sources, ADAPTER], len(config.fitted), effort)
 
 
 def beliefs(study: StudyFile, layout: Layout, model: str) -> Job:

@@ -24,6 +24,8 @@ class Job:
     """Stan programs, templates and the like. It reruns when these or its Python code change."""
     rivals: int = 1
     """How many such jobs share the cores; with few, each gets several threads."""
+    effort: int = 1
+    """A rough rank of its length. Long jobs start first, so that none runs alone at the end."""
 
 
 def built_marker(layout: Layout, program: str) -> Path:

@@ -166,6 +166,9 @@ class Plan:
 
         return share
 
+    def priority(self, describe: Describe) -> Callable[[Any], int]:
+        return lambda wildcards: self._job(describe, wildcards).effort
+
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:20]
