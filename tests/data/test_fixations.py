@@ -101,6 +101,12 @@ def test_mapped_columns_in_seconds_and_unsorted(gaze):
     assert_worked_example(trials)
 
 
+def test_a_label_that_is_no_options_is_named(gaze):
+    area = FIXATIONS["x"].map({100: "1", 130: "1.x", 300: "2", 500: "3"})
+    notes = gaze(FIXATIONS.drop(columns=["x", "y"]).assign(area=area), areas={}).notes
+    assert "Fixations labelled '1.x' (1) count as on no option." in notes
+
+
 def test_an_area_of_its_own_for_the_outcome(gaze):
     np.testing.assert_allclose(gaze(feedback_area=CIRCLES[2]).feedback_gaze, [0.4, 1, NAN, NAN])
 

@@ -41,6 +41,7 @@ def add_fixations(
         gaze.notes += _untimed(fixations, time, "choice")
         share = np.nansum(gaze.dwell) / np.nansum(time)
         gaze.notes.append(f"Of fixation time in the choice stage, {share:.1%} was on an option.")
+        gaze.notes += _other_labels(fixations, (time > 0) & ~on_option.any(axis=1))
     if source.feedback_stage:
         opens, closes = _stage_seconds(fixations, source.feedback_stage)
         if source.feedback_area:
@@ -115,6 +116,15 @@ def _untimed(fixations: Matched, time: Times, stage: str) -> list[str]:
     trials = len(np.unique(fixations.trial[np.isnan(time)]))
     note = f"The {stage} stage's times are missing in {counted(trials, 'trial')}, so its gaze is."
     return [note] if trials else []
+
+
+def _other_labels(fixations: Matched, elsewhere: NDArray[np.bool_]) -> list[str]:
+    """A mistyped label would otherwise pass for gaze on something else."""
+    if any(area.label is None for area in fixations.source.areas.values()):
+        return []
+    counts = fixations.table.text(fixations.column("area"))[elsewhere].value_counts()
+    labels = [f"'{label}' ({count:,})" for label, count in counts.items()]
+    return [f"Fixations labelled {listing(labels, 12)} count as on no option."] if labels else []
 
 
 def _refuse_empty(fixations: Matched, time: Times, on_target: NDArray[np.bool_], key: str) -> None:
