@@ -12,9 +12,8 @@ from gazefit.model.entries import ModelEntry, catalogue
 from gazefit.model.settings import ModelSettings
 
 needs_cmdstan = pytest.mark.skipif(find_toolchain() is None, reason="CmdStan is not installed")
-ENGINES = ["stanli", pytest.param("compiled", marks=needs_cmdstan)]
 SLOW_ENGINES = ["stanli", pytest.param("compiled", marks=[needs_cmdstan, pytest.mark.slow])]
-"""For a program that no other test compiles."""
+"""Each program takes over a minute to compile, so `make test` compiles only two."""
 NAMED_RULES = [
     name for name in catalogue() if (m := resolve_model(name)).equations and not m.written
 ]

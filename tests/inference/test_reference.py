@@ -62,6 +62,7 @@ def test_the_reported_error_is_the_spread_over_seeds():
     assert 1 / 1.5 < spread / reported < 1.5
 
 
+@pytest.mark.slow
 @needs_cmdstan
 def test_both_samplers_agree(tmp_path):
     fits = []

@@ -13,9 +13,9 @@ from gazefit.inference.coordinates import plain_points
 from gazefit.inference.hierarchical_fit import BY_OBSERVATION
 from gazefit.model.beliefs import Beliefs
 from gazefit.model.simulation import cell_parameters
-from made_up import ENGINES, bound_to, random_point, random_trials
+from made_up import SLOW_ENGINES, bound_to, random_point, random_trials
 
-pytestmark = pytest.mark.parametrize("engine", ENGINES)
+pytestmark = pytest.mark.parametrize("engine", SLOW_ENGINES)
 
 
 def random_beliefs(trials):

@@ -37,15 +37,14 @@ def test_a_fixation_regression_recovers_its_coefficients(name):
     shape = trials.rewards.shape
     beliefs = Beliefs(np.empty(0), rng.normal(11, 3, shape), np.empty(0), rng.normal(0, 1.2, shape))
     pooled = {"extends": name, "parameters": {key: {"scale": "none"} for key in TRUTH[name]}}
-    bound = bound_to(pooled, trials, beliefs, smallest_gaze_share=0.005)
+    settings = {"smallest_gaze_share": 0.005, "engine": "stanli" if "AF" in name else "auto"}
+    bound = bound_to(pooled, trials, beliefs, **settings)
     truth = np.array([TRUTH[name][p.name] for p in bound.stan.hierarchy.free])
     (new,) = simulate(bound, truth[None], np.zeros((1, 6, 0)), rng)
     if name.startswith("RF"):
         assert (new.gaze[bound.scored] == 0).mean() > 0.5
 
-    fit = bound_to(pooled, replace(new), beliefs, smallest_gaze_share=0.005).stan.fit(
-        Inference(), name
-    )
+    fit = bound_to(pooled, replace(new), beliefs, **settings).stan.fit(Inference(), name)
     location = fit.posterior["location"]
     mean, sd = location.mean(["chain", "draw"]), location.std(["chain", "draw"])
     assert fit.diagnostics.converged

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -166,7 +167,10 @@ def test_a_home_that_cannot_be_written_to_does_not_stop_a_run(tmp_path):
 def test_killing_the_command_alone_ends_all_that_it_started(tmp_path, command, how):
     write(tmp_path, sampling={"warmup": 100_000})
     with (tmp_path / "printed").open("w") as printed:
-        run = psutil.Popen(command, cwd=tmp_path, stdout=printed, stderr=printed)
+        heed_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even under nohup
+        run = psutil.Popen(
+            command, cwd=tmp_path, stdout=printed, stderr=printed, preexec_fn=heed_hangups
+        )
     while not (tmp_path / "results/s/logs/fit-WSLS.log").exists():
         assert run.poll() is None, (tmp_path / "printed").read_text()
         time.sleep(0.05)

@@ -123,7 +123,11 @@ def start_and_kill(arguments, cwd, has_begun, how, env=None):
     assert run.wait() != 0
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize(
+    "how",
+    [pytest.param(signal.SIGINT, marks=pytest.mark.slow), signal.SIGKILL],
+    ids=["SIGINT", "SIGKILL"],
+)
 def test_a_run_killed_at_each_stage_resumes_to_the_same_tables(finished, tmp_path, how):
     """The uninterrupted run had two cores and this one has one, which must not matter either."""
     arguments, folder = ["run", finished / "small.yaml", "--cores", 1], tmp_path / "results/small"
