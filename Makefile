@@ -48,7 +48,13 @@ docs: env
 	$(BIN)/gazefit schema > config/study.schema.json
 	$(BIN)/python -m gazefit.schema > docs/config.md
 
-bench: env
+# HSSM needs an older NumPy than gazefit does.
+.conda/hssm/.installed: .conda/.created
+	$(BIN)/python -m venv .conda/hssm
+	.conda/hssm/bin/python -m pip install --quiet "hssm==0.5.0"
+	touch $@
+
+bench: env .conda/hssm/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[bench]"
-	$(BIN)/python -m benchmarks $(BENCH)
+	HSSM_PYTHON=.conda/hssm/bin/python $(BIN)/python -m benchmarks $(BENCH)
 	$(BIN)/python benchmarks/value_choice.py

@@ -5,6 +5,7 @@ import logging
 import sys
 
 import benchmarks
+from benchmarks.addm import compare_gradients
 from benchmarks.cases import MODELS
 from benchmarks.commands import time_commands
 from benchmarks.evidence import compare_proposals
@@ -15,6 +16,7 @@ PARTS = {
     "scaling": lambda asked: show_scaling(asked.models),
     "sampling": lambda asked: compare_samplers(asked.models, asked.seeds, asked.contenders),
     "evidence": lambda asked: compare_proposals(asked.runs),
+    "addm": lambda _: compare_gradients(),
     "commands": lambda _: time_commands(),
 }
 

@@ -65,6 +65,9 @@ def value_of(node, options, k, seen_only=()):
     name, arguments = node.func.id, node.args
     if name == "if_else":
         return inner(arguments[1] if inner(arguments[0]).real else arguments[2])
+    if name == "option_lead":
+        values = [value_of(arguments[0], options, j, seen_only) for j in range(len(options))]
+        return values.pop(k) - FUNCTIONS["max"](*values)
     if name.startswith("option_"):
         partial = any(isinstance(n, ast.Name) and n.id in seen_only for n in ast.walk(node))
         among = [j for j, names in enumerate(options) if names["observed"] or not partial]

@@ -17,12 +17,33 @@ data:
     choice: choice
     response_time: rt
     order: order
+  presentations:
+    download:
+      url: https://raw.githubusercontent.com/fredcallaway/BASS/cfeef00703af7a1cda3045d8665f136a9efc1d52/model/data/Study1.json
+      sha256: 89eccf617a21833012373d82f50a59ad218f24aee9e77f998b3bb64d11ba89df
+      to: fromer2022/Study1.json
+    column: IndPresDur
 
 exclude:
   participants: [1019]      # as the authors do
   second_item_unseen: true
 
-models: [Bayesian, FlatPrior, ZeroPrior, Extended]
+models:
+  # By matching moments, as the paper does
+  - Bayesian
+  - FlatPrior
+  - ZeroPrior
+  - Extended
+  # By likelihood. Confidence was not rated.
+  - Sampling
+  - Sampling-UnbiasedPrior
+  - Sampling-ZeroPrior
+  - Sampling-FlatPrior
+  - aDDM
+  - aDDM-collapsing
+
+comparisons:
+  prior: [Sampling-UnbiasedPrior, Sampling-ZeroPrior, Sampling-FlatPrior]
 
 # The paper's formulas, with its random effects.
 regressions:
@@ -36,8 +57,9 @@ regressions:
       log_rt ~ value_difference + overall_value
       + (1 + value_difference + overall_value | participant)
 
-# Every coefficient that the paper prints for this study.
+# The model that the paper favours, and every coefficient that it prints for this study.
 published:
+  best: {prior: Sampling-UnbiasedPrior}
   choice:
     intercept: 0.10
     relative_value: 3.76

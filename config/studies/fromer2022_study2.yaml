@@ -18,11 +18,36 @@ data:
     choice: choice
     response_time: rt
     order: order
+  presentations:
+    download:
+      url: https://raw.githubusercontent.com/fredcallaway/BASS/cfeef00703af7a1cda3045d8665f136a9efc1d52/model/data/Study2.json
+      sha256: 0aff20164223dd7b30f56f446515445bfaa01de14322ec6b236e48726031a453
+      to: fromer2022/Study2.json
+    column: IndPresDur
 
 exclude:
   second_item_unseen: true
 
-models: [Bayesian, FlatPrior, ZeroPrior, AverageConfidence, Overconfident, Underconfident, Extended]
+models:
+  # By matching moments, as the paper does
+  - Bayesian
+  - FlatPrior
+  - ZeroPrior
+  - AverageConfidence
+  - Overconfident
+  - Underconfident
+  - Extended
+  # By likelihood
+  - Sampling
+  - Sampling-UnbiasedPrior
+  - Sampling-ZeroPrior
+  - Sampling-FlatPrior
+  - Sampling-AverageConfidence
+  - aDDM
+  - aDDM-collapsing
+
+comparisons:
+  confidence: [Sampling, Sampling-AverageConfidence]
 
 # The paper's formulas, with its random effects.
 regressions:
@@ -51,8 +76,9 @@ regressions:
       + confidence_bias
       + (1 + value_difference + overall_value | participant)
 
-# Every coefficient that the paper prints for this study.
+# The model that the paper favours, and every coefficient that it prints for this study.
 published:
+  best: {confidence: Sampling}
   choice:
     intercept: 0.19
     relative_value: 3.39

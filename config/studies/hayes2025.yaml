@@ -13,12 +13,28 @@ data:
     game: context # two contexts are interleaved
     trial: trial_number
     choice: chosen_option
+    response_time: RT
     available: [available_option_1, available_option_2]
     rewards: [outcome_1, outcome_2, outcome_3, outcome_4]
     gaze: [pre_fix_1, pre_fix_2, pre_fix_3, pre_fix_4]
   # Every outcome is seen, so all options are equally uncertain and a bonus cannot be estimated.
   feedback: all
   gaze_unit: shares
+  response_time_range: [0.25, 10] # as the authors do
 options: [0, 1, 2, 3]
 
-models: [Gaze, Ideal-SM-sticky, Delta-SM, Delta-SM-sticky, Delta-aSM-sticky, RF-Val, RF-Null]
+models:
+  - Gaze
+  - Ideal-SM-sticky
+  - Delta-SM
+  - Delta-SM-sticky
+  - Delta-aSM-sticky
+  - RF-Val
+  - RF-Null
+  # The authors' question, with Wiener races in place of their ballistic accumulators
+  - Delta-Race
+  - Delta-Race-additive
+  - Delta-Race-multiplicative
+
+published:
+  best: {choice_and_time: Delta-Race-additive}

@@ -27,7 +27,12 @@ FORMS = [
     *["logistic({})", "exp(-abs({} + 0.137))", "log(1 + {} ** 2)", "(logistic({}) ** rate)"],
     *["min({}, {} + 0.173)", "max({} + 0.191, {})", "if_else({} > 0.113, {}, {})"],
     *["({} <= 0.217 and not {} < -0.311)", "({} >= 0.411 or available == 0)"],
-    *["option_sum({})", "option_mean({})", "option_max({} + option / 97)"],
+    *[
+        "option_lead(a + option / 83)",
+        "option_sum({})",
+        "option_mean({})",
+        "option_max({} + option / 97)",
+    ],
     *["option_min({} - option / 89)", "if_else(a > 0.119, log(a) + sqrt(a), {})"],
 ]
 

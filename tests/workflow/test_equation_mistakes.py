@@ -30,7 +30,7 @@ MISTAKES = {
     r"'rate' needs a `link` and a `location`": {"parameters": {"rate": {"link": "log"}}},
     r"`spread`, .*'variance' is not a state": {"response": "thompson"},
     r"no response 'softmx'. Did you mean 'softmax'": {"response": "softmx"},
-    r"no choice in these data depends on 'rate'": {
+    r"`reward` is never 1: it is standardised": {
         "learn": ["value = value + reward + rate * (reward == 1)"]
     },
     r"no choice in these data depends on 'bias'": {

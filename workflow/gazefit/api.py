@@ -80,8 +80,14 @@ class Study:
             return value_trials(self.file.config.trial_settings())
         return study_trials(self.file.config)
 
+    def _has_likelihood(self, name: str) -> bool:
+        modelled = self.file.config.modelled
+        return self.file.task == "bandit" or bool(modelled and name in modelled.fitted)
+
     def _model(self, name: str) -> tuple[Model, ModelSettings]:
-        config, trials = self.file.config, self._trials
+        config, trials = self.file.config.modelled, self._trials
+        if config is None:
+            raise GazefitError(f"{self.file.name} lists no model with a likelihood under `models`.")
         try:
             model = config.fitted.get(name) or config.resolved(name)
         except ValueError as error:
@@ -157,14 +163,14 @@ def fit(study: Study, model: str, cores: int | None = None) -> xr.DataTree:
 
     Returns an ArviZ DataTree. Its attributes hold `converged`, `log_evidence` and `mcse`, and
     `az.loo` holds out whole participants. In a value-choice study, name one of its regressions or
-    models. Such a model has `estimates` and `resamples`, but no posterior and no evidence.
+    models. One that matches moments has `estimates` and `resamples`, but no posterior or evidence.
 
     >>> fitted = gazefit.fit(gazefit.load("quickstart"), "KF-UCB")
     >>> az.summary(fitted, var_names=["location", "scale"])
     """
     if model not in study.fits:
         threads = cores or os.cpu_count() or 1
-        if study.file.task == "bandit":
+        if study._has_likelihood(model):
             resolved, settings = study._model(model)
             beliefs = _beliefs_for(study, resolved, cores)
             stored = fit_model(resolved, study._trials, settings, beliefs, threads)
@@ -184,12 +190,12 @@ def compare(fits: Iterable[xr.DataTree] | Mapping[str, xr.DataTree]) -> pd.DataF
     attributes = [one.attrs for one in (fits.values() if isinstance(fits, Mapping) else fits)]
     if any("moment_matching" in one for one in attributes):
         raise GazefitError(
-            "Value-choice models have no evidence. See how each matches people in "
+            "Models that match moments have no evidence. See how each matches people in "
             "gazefit.summarise(study, fit)['statistics']."
         )
     observations = {one.get("observations") for one in attributes}
     if len(observations) != 1 or None in observations:
-        raise GazefitError("Only bandit models of the very same observations can be compared.")
+        raise GazefitError("Only models of the very same observations can be compared.")
     table = evidence_table(str(observations.pop()).partition(":")[0], attributes)
     return table.assign(simulated=any(one["simulated"] for one in attributes))
 
@@ -200,7 +206,7 @@ def summarise(study: Study, fitted: xr.DataTree) -> dict[str, pd.DataFrame]:
     >>> tables = gazefit.summarise(study, gazefit.fit(study, "KF-UCB"))
     >>> tables["parameters"].query("level == 'group'")
     """
-    if study.file.task == "bandit":
+    if study._has_likelihood(fitted.attrs.get("model", "")):
         trials = _trials_of(study, fitted)
         tables = summarise_fit(as_stored(fitted), trials)
         if "beliefs" in tables:
@@ -220,10 +226,10 @@ def simulate(study: Study, model: str | xr.DataTree, draws: int = 1, seed: int =
     >>> games = gazefit.simulate(study, gazefit.fit(study, "KF-UCB"), draws=20)
     >>> games.groupby("draw")["reward"].mean()
     """
-    if study.file.task != "bandit":
+    if not study._has_likelihood(model if isinstance(model, str) else model.attrs["model"]):
         raise GazefitError(
-            "Only bandit models are simulated here. For value choices, load a study with the "
-            "parameters under `data.simulate`, and take its `trials`."
+            "Only models with a likelihood are simulated here. For the others, load a study with "
+            "the parameters under `data.simulate`, and take its `trials`."
         )
     rng = np.random.default_rng(seed)
     trials = study._trials if isinstance(model, str) else _trials_of(study, model)
@@ -274,14 +280,19 @@ def _beliefs_for(study: Study, model: Model, cores: int | None = None) -> Belief
 
 def _trials_of(study: Study, fitted: xr.DataTree) -> Trials:
     if "observations" not in fitted.attrs:
-        raise GazefitError("This is no fit of a bandit model. For a regression, use az.summary.")
+        raise GazefitError(
+            "This is no fit of a model with a likelihood. For a regression, use az.summary."
+        )
     model, settings = stored_model(fitted)
     if fitted.attrs["observations"] != observations(model, study._trials, settings):
         raise GazefitError(
             f"This fit of {model.name} was not made from {study.file.name}'s trials."
         )
     config = study.file.config
-    stated = None not in (config.initial_value, config.reward_variance)
+    stated = study.file.task != "bandit" or None not in (
+        config.initial_value,
+        config.reward_variance,
+    )
     if fitted.attrs.get("assumptions", stated) not in (assumptions(study._trials), True):
         raise GazefitError(
             f"This fit of {model.name} assumed other things of the rewards than {study.file.name} "
@@ -301,6 +312,8 @@ def _trial_table(trials: Trials) -> pd.DataFrame:
         table[[f"gaze_{option}" for option in trials.options]] = trials.gaze
     if trials.feedback_gaze is not None:
         table["feedback_gaze"] = trials.feedback_gaze
+    if trials.response_time is not None:
+        table["response_time"] = trials.response_time
     return table.assign(simulated=trials.simulated)
 
 
@@ -309,6 +322,7 @@ def _value_table(trials: Trials) -> pd.DataFrame:
         choice=np.array(trials.options)[trials.choice], response_time=trials.response_time
     )
     pairs = {"value": trials.ratings, "confidence": trials.confidence, "shown": trials.shown}
+    pairs["gaze"] = trials.gaze if trials.shown is None else None
     for name, values in pairs.items():
         if values is not None:
             table[[f"{name}_{option}" for option in trials.options]] = values

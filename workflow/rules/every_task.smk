@@ -6,7 +6,7 @@ from gazefit.tasks import by_task
 
 prepare_job = by_task(bandit=bandit.prepare, value_choice=value_choice.prepare)
 build_job = by_task(bandit=bandit.build, value_choice=value_choice.build)
-fit_job = by_task(bandit=bandit.fit, value_choice=value_choice.regress)
+fit_job = by_task(bandit=bandit.fit, value_choice=value_choice.fit)
 
 
 rule download:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from gazefit.checks.timed_behaviour import timed_curves
 from gazefit.data.blocks import block_of, trial_measures
 from gazefit.data.trials import Trials
 from gazefit.model.bound import Bound
@@ -14,7 +15,16 @@ DURATION_BINS = 12
 
 def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
     """Those that `bound`'s family predicts, by name, in `trials` on its design."""
-    family, measures = bound.model.family, trial_measures(trials)
+    family, timed = bound.model.family, {}
+    if bound.model.is_timed:
+        timed = timed_curves(bound.trials, trials, family == "choice_and_viewing")
+    if trials.ratings is not None:
+        return timed or {
+            name: curve
+            for name, curve in timed_curves(bound.trials, trials, False).items()
+            if name.startswith("choice")
+        }
+    measures = trial_measures(trials)
     scored = np.isin(np.arange(len(trials)), bound.scored)
     if family == "absolute_fixation":
         seconds = measures["feedback_gaze"].where(scored)
@@ -43,7 +53,9 @@ def curves(bound: Bound, trials: Trials) -> dict[str, pd.Series]:
         both = trials.gaze.any(1) & trials.responded
         on_choice = np.where(both, (trials.gaze * trials.chosen).sum(1), np.nan)
         found["gaze_on_choice"] = _over_game(trials, on_choice)
-    return found
+    if timed and trials.response_time is not None:
+        found["response_time"] = _over_game(trials, np.where(scored, trials.response_time, np.nan))
+    return found | timed
 
 
 def _over_game(trials: Trials, values: np.ndarray) -> pd.Series:

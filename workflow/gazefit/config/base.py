@@ -41,8 +41,8 @@ class Sampling(Section):
 
     chains: int = Field(default=4, ge=2, le=64)
     """Number of chains."""
-    draws: int = Field(default=1000, ge=20, le=100_000)
-    """Draws kept from each chain; up to 8 times as many if the checks need them."""
+    draws: int = Field(default=500, ge=20, le=100_000)
+    """Draws kept from each chain; up to 16 times as many if the checks need them."""
     warmup: int | None = Field(default=None, ge=20, le=100_000)
     """Warm-up iterations of each chain; by default 150 after pilot runs, and 300 without."""
     target_accept: float = Field(default=0.85, gt=0, lt=1)

@@ -26,7 +26,9 @@ FUNCTIONS = {"if_else": 3, "min": 2, "max": 2} | dict.fromkeys(
     ("exp", "log", "sqrt", "abs", "Phi", "logistic"), 1
 )
 """Each function's number of arguments."""
-OPTION_FUNCTIONS = dict.fromkeys(("option_sum", "option_mean", "option_min", "option_max"), 1)
+OPTION_FUNCTIONS = dict.fromkeys(
+    ("option_sum", "option_mean", "option_min", "option_max", "option_lead"), 1
+)
 """Those that only a model's equations have."""
 
 _OPERATORS = (
@@ -74,6 +76,10 @@ def parse_assignment(text: str, functions: Mapping[str, int] = FUNCTIONS) -> tup
     match _statement(text):
         case ast.Assign(targets=[ast.Name(id=name)], value=value):
             return name, _Checker(text, functions, allow_text=False).expression(value)
+        case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))]):
+            raise ExpressionError(
+                f"`{text}` needs no index: `{name}` stands for each option's in turn"
+            )
     raise ExpressionError(f"`{text}` must have the form `name = expression`")
 
 
@@ -164,6 +170,6 @@ class _Checker:
     def check_call(self, name: str, given: int) -> None:
         if name not in self.functions:
             hint = suggest(name, self.functions).removesuffix(".")
-            raise self.error(f"there is no function '{name}'. {hint}")
+            raise self.error(f"there is no function '{name}'; to multiply, write *. {hint}")
         if given != (needed := self.functions[name]):
             raise self.error(f"{name} takes {needed} argument{'s' * (needed > 1)}, not {given}")

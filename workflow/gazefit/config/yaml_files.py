@@ -100,6 +100,10 @@ def validated[Model: BaseModel](
         key = ".".join([under, *keys] if under else keys)
         if problem["type"] == "extra_forbidden":
             hint = suggest(keys[-1], _known_keys(model, keys[:-1]))
+            if keys[-1].endswith(")"):
+                hint = (
+                    'Inside braces, put quotes around anything with a comma, as in "normal(0, 1)".'
+                )
             sentence = f"Unknown key `{key}`. {hint}"
         elif problem["type"] == "missing":
             sentence = f"The key `{key}` is missing."

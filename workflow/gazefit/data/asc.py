@@ -62,6 +62,12 @@ def _parse(file: Path, text: str) -> Any:
         ) from error
     try:
         with warnings.catch_warnings(action="ignore"):  # of screen geometry, which is not used
+            # pymovements stumbles over these flags, which head-free recordings have.
+            text = re.sub(
+                r"(?m)^(SAMPLES\s+GAZE(?:\s+(?:LEFT|RIGHT))+)(?:\s+(?:HTARGET|VEL|RES))+",
+                r"\1",
+                text,
+            )
             stream = io.StringIO(text, newline=None)
             return pymovements.gaze.from_asc(stream, events=True, messages=True)
     except Exception as error:

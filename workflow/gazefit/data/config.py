@@ -1,9 +1,9 @@
 """The keys of a bandit study that say what its trials are."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from gazefit.config.base import Section
 from gazefit.data.fixation_config import Fixations
@@ -13,6 +13,15 @@ from gazefit.reading.config import DataSource, TableSource
 from gazefit.reading.labels import label_key
 
 MAX_OPTIONS = 1000
+
+
+def _in_order(limits: tuple[float, float] | None) -> tuple[float, float] | None:
+    if limits and not 0 <= limits[0] < limits[1]:
+        raise ValueError("give the shortest time and then the longest, in seconds")
+    return limits
+
+
+TimeRange = Annotated[tuple[float, float] | None, AfterValidator(_in_order)]
 
 
 class Columns(Section):
@@ -31,6 +40,8 @@ class Columns(Section):
     """What the chosen option paid."""
     rewards: list[str] | None = None
     """What every option paid or would have paid: one column each, in the order of `options`."""
+    response_time: str | None = None
+    """From the options' onset to the choice, for models that predict it."""
     available: list[str] | None = Field(default=None, min_length=1)
     """Columns whose cells name the options on offer. By default all are."""
     gaze: list[str] | None = None
@@ -69,6 +80,11 @@ class BanditData(DataSource):
     """Of `columns.gaze`. Needed only where the numbers leave it in doubt."""
     feedback_gaze_unit: Literal["seconds", "milliseconds"] | None = None
     """Of `columns.feedback_gaze`. By default `gaze_unit`, if that is a unit of time."""
+    time_unit: Literal["seconds", "milliseconds"] | None = None
+    """Of `columns.response_time`. By default seconds, unless the median is 60 or more."""
+    response_time_range: TimeRange = None
+    """Models of response time score only the trials between these times, in seconds, and learn from
+    all. By default they leave out those over 20 times as slow as the participant's median."""
     fixations: Fixations | None = None
     """A table of fixations to compute gaze from, instead of the gaze columns."""
     sides: dict[str, Side] = Field(default={}, max_length=100)
@@ -104,6 +120,8 @@ class BanditData(DataSource):
                 raise ValueError(f"[{', '.join(names)}] names a column twice")
         if self.feedback == "all" and not rewards:
             raise ValueError("`feedback: all` needs `columns.rewards`, one column per option")
+        if fixations and not (fixations.choice_stage or fixations.feedback_stage):
+            raise ValueError("give `fixations.choice_stage`, `fixations.feedback_stage` or both")
         if fixations and fixations.choice_stage and (gaze or columns.fixation_count):
             raise ValueError("take gaze from `fixations.choice_stage` or from `columns`, not both")
         if fixations and fixations.feedback_stage and columns.feedback_gaze:

@@ -25,15 +25,16 @@ def add_fixations(
     """Fill `gaze` with what the study's stages give."""
     source = settings.data.fixations
     assert source is not None
-    fixations, notes = match_fixations(source, trials, ids, settings)
+    fixations, notes = match_fixations(
+        source, trials, ids, settings.exclude.participants, bool(settings.data.columns.game)
+    )
     gaze.notes += notes
-    start, end = _fixation_seconds(fixations)
+    start, end = fixation_seconds(fixations)
     answered = (choice != MISSED)[fixations.trial]
     if source.choice_stage or not source.feedback_area:
         on_option = _on_options(fixations, settings)
     if source.choice_stage:
-        opens, closes = _stage_seconds(fixations, source.choice_stage)
-        time = _overlap(start, end, opens, closes)
+        time = time_in_stage(fixations, source.choice_stage, start, end)
         _refuse_empty(fixations, time, on_option.any(axis=1), "choice_stage")
         gaze.dwell = np.column_stack([fixations.per_trial(time * on) for on in on_option.T])
         gaze.measures["gaze_seconds"] = gaze.dwell.sum(axis=1)
@@ -41,7 +42,7 @@ def add_fixations(
         gaze.notes += _untimed(fixations, time, "choice")
         share = np.nansum(gaze.dwell) / np.nansum(time)
         gaze.notes.append(f"Of fixation time in the choice stage, {share:.1%} was on an option.")
-        gaze.notes += _other_labels(fixations, (time > 0) & ~on_option.any(axis=1))
+        gaze.notes += other_labels(fixations, (time > 0) & ~on_option.any(axis=1))
     if source.feedback_stage:
         opens, closes = _stage_seconds(fixations, source.feedback_stage)
         if source.feedback_area:
@@ -64,7 +65,7 @@ def add_fixations(
         )
 
 
-def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
+def fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
     table, source = fixations.table, fixations.source
     start, end, column = fixation_times(table, source)
     start, end = start / PER_SECOND[source.time_unit], end / PER_SECOND[source.time_unit]
@@ -86,6 +87,10 @@ def _fixation_seconds(fixations: Matched) -> tuple[Times, Times]:
         "rows for both eyes, or different trials with the same label.",
     )
     return start, end
+
+
+def time_in_stage(fixations: Matched, stage: Stage, start: Times, end: Times) -> Times:
+    return _overlap(start, end, *_stage_seconds(fixations, stage))
 
 
 def _stage_seconds(fixations: Matched, stage: Stage) -> tuple[Times, Times]:
@@ -118,7 +123,7 @@ def _untimed(fixations: Matched, time: Times, stage: str) -> list[str]:
     return [note] if trials else []
 
 
-def _other_labels(fixations: Matched, elsewhere: NDArray[np.bool_]) -> list[str]:
+def other_labels(fixations: Matched, elsewhere: NDArray[np.bool_]) -> list[str]:
     """A mistyped label would otherwise pass for gaze on something else."""
     if any(area.label is None for area in fixations.source.areas.values()):
         return []
@@ -147,11 +152,11 @@ def _on_options(fixations: Matched, settings: TrialSettings) -> NDArray[np.bool_
         names = fixations.source.areas or fixations.table.text(fixations.column("area")).dropna()
         if set(map(label_key, sides)) & set(map(label_key, set(names))):
             shown = shown_on_sides(fixations.trials, settings)[fixations.trial]
-            return (_in_areas(fixations, sides, "sides")[:, :, None] & shown).any(axis=1)
-    return _in_areas(fixations, settings.options, "options")
+            return (in_areas(fixations, sides, "sides")[:, :, None] & shown).any(axis=1)
+    return in_areas(fixations, settings.options, "options")
 
 
-def _in_areas(fixations: Matched, names: list[str], noun: str) -> NDArray[np.bool_]:
+def in_areas(fixations: Matched, names: list[str], noun: str) -> NDArray[np.bool_]:
     stated = fixations.source.areas or {name: Area(label=name) for name in names}
     if sorted(map(label_key, stated)) != sorted(map(label_key, names)):
         raise GazefitError(

@@ -104,9 +104,3 @@ class Fixations(TableSource):
     """A fixation that outlasts the feedback stage counts in full if it ends this soon after."""
     eye: Literal["left", "right"] | None = None
     """Whose fixations to use, in those trials of `.asc` files that record both eyes."""
-
-    @model_validator(mode="after")
-    def _has_a_stage(self) -> Self:
-        if not (self.choice_stage or self.feedback_stage):
-            raise ValueError("give `choice_stage`, `feedback_stage` or both")
-        return self

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,13 @@ from gazefit.data.draft_analysis import draft_analysis
 from gazefit.data.drafting.columns import guess_columns
 from gazefit.data.drafting.files import labelling_pattern
 from gazefit.data.drafting.guess import UNKNOWN, Guess
+from gazefit.data.drafting.rated import guess_rated, holds_rated_choices, rated_models
 from gazefit.data.drafting.rows import guess_keep, holds_fixations
 from gazefit.data.read import read_trials
+from gazefit.data.timing import Timing
 from gazefit.data.trials import Trials
+from gazefit.data.value_choices import read_value_choices
+from gazefit.data.value_config import ValueTable
 from gazefit.errors import GazefitError
 from gazefit.reading.columns import Table
 from gazefit.reading.config import TableSource
@@ -34,6 +39,7 @@ _COLUMNS = {
     "choice": "",
     "reward": "",
     "rewards": "[COLUMN, ...]  # every option's reward, in the order of `options`",
+    "response_time": "COLUMN  # for models of choices and their times, such as Delta-DDM",
     "available": "[COLUMN, ...]  # their cells name the options on offer",
     "gaze": "[COLUMN, ...]  # gaze before the choice, in the order of `options`",
     "feedback_gaze": "COLUMN  # time spent looking at the outcome",
@@ -49,27 +55,15 @@ def draft_study(tables: Path | Sequence[Path], study_path: Path, **reading: Any)
     data |= {key: value for key, value in reading.items() if value is not None}
     found, remarks = _read(data)
     keep, remarks["keep"] = guess_keep(found)
+    if holds_rated_choices(found):
+        return _draft_rated(prepared(found, {}, keep), data | {"keep": keep}, remarks, study_path)
     guess = guess_columns(prepared(found, {}, keep))
     guess.doubts |= {key: remark for key, remark in remarks.items() if remark}
     if holds_fixations(found):
         _flag_fixations(found, guess)
     relative = [_relative(Path(path), study_path.resolve().parent) for path in data["path"]]
-    lines = [
-        "# A gazefit study. Settle each line marked CHECK, then run `gazefit check` on this file.",
-        _comment(f"The table's columns: {listing(found.columns, 60)}"),
-        "task: bandit",
-        "data:",
-    ]
-
-    def add(depth: int, key: str, value: object, example: str = "") -> None:
-        indent = "  " * depth
-        if key in guess.doubts:
-            lines.append(indent + _comment(_DOUBT + guess.doubts[key]))
-        if value or value is False:
-            lines.append(f"{indent}{key}: {_flow(value)}")
-        elif example:
-            lines.append(f"{indent}# {key}: {example}")
-
+    lines = _opening(found, "bandit")
+    add = partial(_add, lines, guess)
     add(1, "path", relative[0] if len(relative) == 1 else relative)
     for key in [key for key in data if key != "path"]:
         add(1, key, data[key])
@@ -91,6 +85,65 @@ def draft_study(tables: Path | Sequence[Path], study_path: Path, **reading: Any)
     if problem:
         lines.insert(2, _comment(f"{_DOUBT}As it stands, this study is refused. {problem}"))
     return "\n".join(lines) + "\n" + draft_analysis(trials)
+
+
+def _opening(table: Table, task: str) -> list[str]:
+    return [
+        "# A gazefit study. Settle each line marked CHECK, then run `gazefit check` on this file.",
+        _comment(f"The table's columns: {listing(table.columns, 60)}"),
+        f"task: {task}",
+        "data:",
+    ]
+
+
+def _add(
+    lines: list[str], guess: Guess, depth: int, key: str, value: object, example: str = ""
+) -> None:
+    indent = "  " * depth
+    if key in guess.doubts:
+        lines.append(indent + _comment(_DOUBT + guess.doubts[key]))
+    if value or value is False:
+        lines.append(f"{indent}{key}: {_flow(value)}")
+    elif example:
+        lines.append(f"{indent}# {key}: {example}")
+
+
+def _draft_rated(
+    table: Table, reading: dict[str, Any], remarks: dict[str, str], study: Path
+) -> str:
+    guess, data = guess_rated(table)
+    guess.doubts = {key: remark for key, remark in remarks.items() if remark} | guess.doubts
+    data = reading | {"compute": guess.compute} | data
+    models, lines = rated_models(guess, data), _opening(table, "value_choice")
+    if fixations := data.get("fixations"):
+        own = {"path": [str(fixations["path"])]} if "path" in fixations else reading
+        data["fixations"] = fixations | own
+    if UNKNOWN not in guess.columns.values():
+        try:
+            read_value_choices(
+                ValueTable.model_validate(data | {"columns": guess.columns}), [], Timing(), False
+            )
+        except (ValidationError, GazefitError) as error:
+            problem = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+            lines.insert(2, _comment(f"{_DOUBT}As it stands, this study is refused. {problem}"))
+    for source in filter(None, (data, data.get("fixations"))):
+        paths = [_relative(Path(path), study.resolve().parent) for path in source["path"]]
+        source["path"] = paths[0] if len(paths) == 1 else paths
+    fixations = data.pop("fixations", {})
+    for key, value in data.items():
+        _add(lines, guess, 1, key, _plain(value) if key in ("choices", "missed") else value)
+    lines.append("  columns:")
+    for role, column in guess.columns.items():
+        _add(lines, Guess() if role == "fixations" else guess, 2, role, column)
+    example = "{path: FILE, columns: {participant: C, trial: C, area: C, duration: C}}"
+    has_looks = {"fixations", "presentations"} & guess.columns.keys()
+    _add(lines, guess, 1, "fixations", None, "" if fixations or has_looks else example)
+    lines += ["  fixations:"] * bool(fixations)
+    for key, value in fixations.items():
+        _add(lines, Guess(), 2, key, value)
+    lines += ["", "seed: 1", "", "# `gazefit models` lists every model. These are:"]
+    lines += [f"#   {name:<24}{words}" for name, words in models.items()]
+    return "\n".join([*lines, f"models: [{', '.join(models)}]", ""])
 
 
 def _read(data: dict[str, Any]) -> tuple[Table, dict[str, str]]:

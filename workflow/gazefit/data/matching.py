@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gazefit.data.asc import read_asc
-from gazefit.data.config import TrialSettings
 from gazefit.data.fixation_config import PER_SECOND, Fixations, Quantity
 from gazefit.data.matching_by_time import pairs_by_time
 from gazefit.data.order import game_labels
@@ -110,7 +109,7 @@ class Matched:
 
 
 def match_fixations(
-    source: Fixations, trials: Table, ids: pd.DataFrame, settings: TrialSettings
+    source: Fixations, trials: Table, ids: pd.DataFrame, excluded: list[str], by_game: bool
 ) -> tuple[Matched, list[str]]:
     is_asc = all(file.name.lower().endswith((".asc", ".asc.gz")) for file in source.files())
     table = read_asc(source) if is_asc else read_table(source)
@@ -118,13 +117,13 @@ def match_fixations(
     # Data Viewer writes a row without times for a trial that has no fixation.
     times = [known_column(table, source, role) for role in ("start", "end", "duration")]
     timed = np.any([table.text(c).notna() for c in times if c], axis=0) if any(times) else True
-    table = table.take(timed & ~table.labels(who).isin(settings.exclude.participants))
+    table = table.take(timed & ~table.labels(who).isin(excluded))
 
     keys = {"participant": (ids["participant"], table.labels(who))}
     for column in source.match_on:
         keys[f"'{column}'"] = (_keys(trials.labels(column)), _keys(table.text(column).fillna("")))
     if not source.match_on:
-        if settings.data.columns.game and (game := known_column(table, source, "game")):
+        if by_game and (game := known_column(table, source, "game")):
             keys["game"] = (_keys(ids["game"]), _keys(game_labels(table, game)))
         if numbers := known_column(table, source, "trial"):
             keys["trial"] = (_keys(ids["trial"]), _keys(table.text(numbers).fillna("")))
@@ -152,6 +151,11 @@ def match_fixations(
         "number trials alike, practice included. If they do, set `data.fixations.unmatched: skip`.",
     )
     rows = np.flatnonzero(~stray)
+    if by_time and not (source.choice_stage or source.feedback_stage):
+        raise GazefitError(
+            f"{table.name} has no trial column. Name one as `data.fixations.columns.trial`, or "
+            "give the `choice_stage` by whose times fixations are matched."
+        )
     if by_time:
         start, end, _ = fixation_times(table, source)
         rows, trial = pairs_by_time(source, trials, (distinct.get_indexer(ours), trial), start, end)

@@ -10,6 +10,7 @@ from gazefit.data.dwell import add_fixations
 from gazefit.data.exclusion import keep_by_quality, without_named_or_copied
 from gazefit.data.gaze import read_gaze_columns
 from gazefit.data.order import sort_trials
+from gazefit.data.response_times import read_times
 from gazefit.data.reward_settings import with_reward_settings
 from gazefit.data.rewards import by_trial_and_option, chosen_rank, read_rewards
 from gazefit.data.sides import by_option
@@ -70,6 +71,13 @@ def read_trials(settings: TrialSettings) -> Trials:
     covariates = table.typed(as_text=[data.columns.participant])
     chosen_and_who = {table.find(data.columns.choice), table.find(data.columns.participant)}
     notes += doubtful_columns(covariates.drop(columns=list(chosen_and_who)))
+    seconds = None
+    if column := data.columns.response_time:
+        who, limits = ids["participant"][keep], data.response_time_range
+        seconds, usable, more = read_times(
+            table, column, data.time_unit, limits, who, choice != MISSED
+        )
+        seconds, notes = np.where(usable, seconds, np.nan), notes + more
     trials = Trials(
         ids=ids[keep].reset_index(drop=True),
         covariates=covariates,
@@ -82,6 +90,7 @@ def read_trials(settings: TrialSettings) -> Trials:
         gaze=None if shares is None else shares[keep],
         feedback_gaze=None if gaze.feedback_seconds is None else gaze.feedback_seconds[keep],
         measures=pd.DataFrame(measures | _ranks(table, settings, choice), table.cells.index),
+        response_time=seconds,
         simulated=data.simulated,
         checksum=data.checksum(),
         notes=tuple(notes),

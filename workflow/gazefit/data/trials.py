@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gazefit.data.looks import Looks
+from gazefit.data.timing import Timing
+
 MISSED = -1
 TOP_RATING = 10  # ratings are held on a scale from 0
 CONFIDENCE_SCALE = (1, 5)
+USUAL_CONFIDENCE = 4.178  # where it was not rated: the mean of Study 2 of Frömer et al. (2022)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,13 @@ class Trials:
     confidence: NDArray[np.float64] | None = None
     """In those ratings, on CONFIDENCE_SCALE."""
     response_time: NDArray[np.float64] | None = None
-    """In seconds."""
+    """In seconds; NaN where it cannot be used."""
+    guess_range: NDArray[np.float64] | None = None
+    """Trial × 2: the earliest and the latest time of a guess."""
+    looks: Looks | None = None
+    timing: Timing | None = None
+    deadline: float | None = None
+    """Seconds by which a response had to be made, if there was a limit."""
     shown: NDArray[np.float64] | None = None
     """Shares of the time on the screen, where items are presented in turn."""
     long_first: NDArray[np.bool_] | None = None
@@ -67,6 +77,11 @@ class Trials:
     def game(self) -> NDArray[np.int64]:
         """Each trial's game, numbered from 0 across all participants."""
         return self.ids.groupby(["participant", "game"], sort=False).ngroup().to_numpy()
+
+    @cached_property
+    def person(self) -> NDArray[np.int64]:
+        """Each trial's participant, numbered from 0."""
+        return pd.factorize(self.ids["participant"])[0]
 
     @cached_property
     def game_start(self) -> NDArray[np.int64]:

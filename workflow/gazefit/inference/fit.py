@@ -20,9 +20,9 @@ log = logging.getLogger(__name__)
 
 SAMPLERS = {"nutpie": nutpie_chains, "cmdstan": cmdstan_chains}
 WARMUP, WARMUP_AFTER_PILOTS = 300, 150
-MOST_DRAWS = 8  # times those that the study asks for
+MOST_DRAWS = 16  # times those that the study asks for
 FIRST_LOOK = 250  # draws: chains are checked for divergences here, and at each doubling
-MOST_SHORTFALL = 4  # chains that need to be longer than this many times start again
+MOST_SHORTFALL = 6  # chains that need to be longer than this many times start again
 HOPELESS_DRAWS = 10_000  # chains that seem to need more than this, and more than are allowed,
 MOST_HOPELESS = 2  # in this many attempts, are given up
 MARGIN = 1.2  # on the length that seems to be needed
@@ -66,17 +66,21 @@ def fit_program(
     started = time.perf_counter()
     data = source() if callable(source) else source
     start_chains = SAMPLERS[settings.sampler]
+    steep = False
     for stage, pilot in enumerate(pilots):
         assert refine is not None
         seed = derive_seed(settings.seed, name, "pilot", stage)
         with start_chains(program, data, replace(pilot, seed=seed, threads=threads)) as chains:
             draws = chains(pilot.draws)
-        data = refine(data, draws)
+        data, steep = refine(data, draws), bool(draws.diverging.any())
 
     asked = settings.sampling
     most = asked.draws * (MOST_DRAWS if asked.retries else 1)
     warmup = asked.warmup or (WARMUP_AFTER_PILOTS if pilots else WARMUP)
     run = Run(asked.chains, warmup, asked.draws, asked.target_accept, 0, threads)
+    if steep and asked.retries:  # a first attempt with the usual steps would only be thrown away
+        run = _with_smaller_steps(run)
+        log.info("The last pilot run diverged. Starting at acceptance %.4g.", run.target_accept)
 
     def assess(draws: Draws) -> Fit:
         posterior = label(variables_at(program, data, draws))
@@ -98,7 +102,7 @@ def fit_program(
         if found.converged or is_last or hopeless == MOST_HOPELESS:
             break
         if found.divergences:
-            run = replace(run, target_accept=1 - (1 - run.target_accept) / 4)
+            run = _with_smaller_steps(run)
             log.info("A transition diverged. Restarting at acceptance %.4g.", run.target_accept)
         else:
             run = replace(
@@ -113,6 +117,10 @@ def fit_program(
     else:
         log.warning("NOT CONVERGED: %s.", _problems(fit))
     return fit
+
+
+def _with_smaller_steps(run: Run) -> Run:
+    return replace(run, target_accept=1 - (1 - run.target_accept) / 4)
 
 
 def _draw_until_settled(

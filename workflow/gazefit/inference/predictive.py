@@ -20,6 +20,9 @@ def compare_curve(observed: pd.Series, replicated: Array) -> tuple[pd.DataFrame,
     low, high = hdi(replicated)
     curves = np.vstack([observed, replicated])  # standardised together, so they are exchangeable
     distance = (((curves - curves.mean(0)) / np.maximum(curves.std(0), 1e-9)) ** 2).sum(1)
-    table = pd.DataFrame({"x": observed.index.astype(float), "observed": observed.to_numpy()})
+    table = pd.DataFrame({"x": observed.index.get_level_values(-1).astype(float)})
+    if observed.index.nlevels > 1:  # a curve of several lines
+        table.insert(0, "series", observed.index.get_level_values(0))
+    table["observed"] = observed.to_numpy()
     table = table.assign(mean=replicated.mean(0), hdi_low=low, hdi_high=high)
     return table, float(np.mean(distance >= distance[0] - 1e-9))

@@ -12,7 +12,7 @@ from gazefit.jobs.paths import (
     trials_file,
 )
 from gazefit.layout import Layout
-from gazefit.model.entries import CATALOGUE, DEFAULT_PARAMETERS
+from gazefit.model.entries import CATALOGUES
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
 from gazefit.regression.config import PROGRAM as REGRESSION
 from gazefit.tasks import StudyFile
@@ -30,12 +30,13 @@ def build(study: StudyFile, layout: Layout, program: str) -> Job:
 
 
 def fit(study: StudyFile, layout: Layout, model: str) -> Job:
-    config = study.config
+    config = study.config.modelled
     fitted = config.fitted[model]
     inputs = [trials_file(layout), *built_for(layout, [fitted])]
     inputs += [beliefs_file(layout, fitted.beliefs)] if fitted.beliefs else []
     spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
     effort = 1 + sum(parameter.fixed is None for parameter in fitted.parameters)
+    effort *= 10 if "looks" in fitted.needs else 1
     return Job("jobs.fit:fit", spec, inputs, [*fitted.sources, ADAPTER], len(config.fitted), effort)
 
 
@@ -68,18 +69,21 @@ def _as_written(study: StudyFile) -> dict:
     return study.config.model_dump(mode="json", exclude_unset=True)
 
 
-def tables(study: StudyFile, layout: Layout) -> Job:
-    config = study.config
+def table_parts(study: StudyFile, layout: Layout) -> tuple[list[str], list[Path]]:
+    """The files that hold parts of the tables, within the folder; and all the inputs."""
+    config = study.config.modelled
     parts: list[Path] = [summary_file(layout, name) for name in config.fitted]
     parts += [regressions_file(layout)] if config.formulas else []
     parts += check_files(config, layout)
-    spec = {
-        "study": _as_written(study),
-        "parts": [path.relative_to(layout.folder).as_posix() for path in parts],
-    }
-    inputs = [*parts, *map(layout.fit, config.fitted), trials_file(layout)]
+    within = [path.relative_to(layout.folder).as_posix() for path in parts]
+    return within, [*parts, *map(layout.fit, config.fitted)]
+
+
+def tables(study: StudyFile, layout: Layout) -> Job:
+    parts, inputs = table_parts(study, layout)
+    spec = {"study": _as_written(study), "parts": parts}
     # The figures and the report follow this job, and they quote the catalogue's words.
-    return Job("jobs.tables:gather", spec, inputs, [CATALOGUE, DEFAULT_PARAMETERS])
+    return Job("jobs.tables:gather", spec, [*inputs, trials_file(layout)], CATALOGUES)
 
 
 def figures(study: StudyFile, layout: Layout) -> Job:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from gazefit.data.carried import with_carried_columns
+from gazefit.data.trials import Trials
 from gazefit.files import read_pickle, write_pickle
 from gazefit.inference.comparison import evidence_table
 from gazefit.inference.store import open_tree
@@ -19,6 +20,7 @@ from gazefit.report.findings.effects import effect_table
 from gazefit.report.findings.results import Results
 from gazefit.report.findings.truth import with_generating_values
 from gazefit.study.bandit import BanditStudy
+from gazefit.study.modelled import ModelledStudy
 
 # Read by the figures and the report alone.
 UNPUBLISHED = (
@@ -35,8 +37,14 @@ UNPUBLISHED = (
 def gather(layout: Layout, spec: dict, threads: int) -> None:
     """`spec` holds the `study`, and `parts`: files in its folder, each a dict of tables."""
     study, trials = BanditStudy(**spec["study"]), read_pickle(trials_file(layout))
+    publish(gathered(study, trials, layout, spec["parts"]), layout, trials.simulated)
+
+
+def gathered(
+    study: ModelledStudy, trials: Trials, layout: Layout, files: list[str]
+) -> dict[str, pd.DataFrame]:
     parts = defaultdict(list)
-    for path in spec["parts"]:
+    for path in files:
         for name, rows in read_pickle(layout.folder / Path(path)).items():
             if len(rows):
                 parts[name].append(rows)
@@ -50,14 +58,27 @@ def gather(layout: Layout, spec: dict, threads: int) -> None:
     tables["parameters"] = with_generating_values(tables["parameters"], study)
     if "beliefs" in tables:
         tables["beliefs"] = with_carried_columns(tables["beliefs"], trials, study.belief_columns)
-    tables |= descriptive_tables(trials, study)
+    if isinstance(study, BanditStudy):
+        tables |= descriptive_tables(trials, study)
     if len(effects := effect_table(Results(study, tables))):
         tables["effects"] = effects
     if published := list(claims(Results(study, tables))):
         tables["claims"] = claims_table(published, simulated=study.design is not None)
+    return tables
 
-    for name, table in tables.items():
+
+def publish(
+    tables: dict[str, pd.DataFrame],
+    layout: Layout,
+    simulated: bool,
+    others: dict[str, pd.DataFrame] | None = None,
+) -> None:
+    """`others` join the tables of their names in the CSV files only."""
+    others = others or {}
+    for name in tables | others:
         if name not in UNPUBLISHED:
-            write_results(table, layout, name, simulated=trials.simulated)
-    tables.pop("beliefs", None)
-    write_pickle(tables, tables_file(layout))
+            both = [part[name] for part in (tables, others) if name in part]
+            rows = [part for part in both if len(part)] or both[:1]
+            whole = pd.concat(rows, ignore_index=True) if len(rows) > 1 else rows[0]
+            write_results(whole, layout, name, simulated=simulated)
+    write_pickle({name: t for name, t in tables.items() if name != "beliefs"}, tables_file(layout))

@@ -42,7 +42,7 @@ def mean_beliefs(chooser: Chooser, group: Array, z: Array) -> Beliefs:
 def as_beliefs(chooser: Chooser, means: dict[str, Array]) -> Beliefs:
     """From the mean over draws of `Chooser.totals`."""
     trials = chooser.trials
-    means = {name: values for name, values in means.items() if name not in ("utility", "spread")}
+    means = dict(means)
     absent, scale = np.full(trials.available.shape, np.nan), trials.reward_scale
     with np.errstate(divide="ignore", invalid="ignore"):
         log_variance = np.log(means.get("variance", absent))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from gazefit.data.trials import Trials
@@ -18,6 +19,7 @@ from gazefit.model.fixation_design import absolute_design, relative_design, smal
 from gazefit.model.settings import ModelSettings
 
 BELIEF_DRAWS = 400
+NARROWEST_GUESSES = 0.5  # seconds
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,23 @@ class Bound:
         return Chooser(self.model, self.trials, self.stan.hierarchy, self.cell)
 
 
-def as_scored(trials: Trials, settings: ModelSettings) -> Trials:
-    """Where gaze predicts choices, those without gaze still teach but are not scored."""
-    if not settings.needs_gaze_to_score or trials.gaze is None:
+def as_scored(trials: Trials, settings: ModelSettings, model: Model) -> Trials:
+    """Where gaze predicts choices, those without gaze still teach but are not scored. So do those
+    without a usable time, if the model predicts it; `response_time` is then the time predicted."""
+    if settings.needs_gaze_to_score and trials.gaze is not None:
+        trials = replace(trials, unscored=~trials.scored | ~trials.gaze.any(1))
+    if not model.is_timed:
         return trials
-    return replace(trials, unscored=~trials.scored | ~trials.gaze.any(1))
+    assert trials.response_time is not None
+    seconds = trials.response_time
+    if model.family == "choice_and_viewing" and trials.looks:
+        seconds = trials.looks.total
+    scored, span = trials.scored & (trials.response_time > 0), trials.guess_range
+    if span is None:  # simulated trials keep that of the trials which they stand for
+        own = pd.Series(seconds).where(scored).groupby(trials.person)
+        low, high = (own.transform(end).fillna(1).to_numpy() for end in ("min", "max"))
+        span = np.column_stack([low, np.maximum(high, low + NARROWEST_GUESSES)])
+    return replace(trials, response_time=seconds, unscored=~scored, guess_range=span)
 
 
 def bind(
@@ -51,8 +65,8 @@ def bind(
 ) -> Bound:
     hierarchy, cell = build_hierarchy(model, trials, settings.unit)
     if model.program is None:
-        trials = as_scored(trials, settings)
-        stan = Chooser(model, trials, hierarchy, cell).stan(settings.engine)
+        trials = as_scored(trials, settings, model)
+        stan = Chooser(model, trials, hierarchy, cell).stan(settings.engine, settings.finer)
         return Bound(model, trials, settings, None, stan, cell, np.flatnonzero(trials.scored))
     assert beliefs is not None
     if model.family == "relative_fixation":

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from gazefit.bundle import STAN, STAN_TEMPLATE
 from gazefit.config.base import Section
@@ -15,11 +15,14 @@ from gazefit.model.resolving import (
     resolve_parameters,
     with_equations,
 )
+from gazefit.model.responses.timed import FIXATED, TIMED
 from gazefit.model.rules import FAMILY_PARAMETERS, PREDICTORS, rules
 
 NO_EFFECTS = "-no-effects"
 PAPERS_BELIEFS, USUAL_BELIEFS = "KFL-UCB", "Ideal-SM-sticky"
-WRITTEN = ("state", "learn", "every_trial", "utility", "response", "spread")
+WRITTEN = ("state", "learn", "every_trial", "utility", "response", "spread", "process")
+Watching = Literal["fixations", "presentations"] | None
+"""What kind of looks the data hold, in their order."""
 
 
 class Model(Section):
@@ -43,6 +46,19 @@ class Model(Section):
     parameters: list[Parameter] = []
 
     @property
+    def chooses(self) -> bool:
+        return self.family.startswith("choice")
+
+    @property
+    def kind(self) -> str:
+        """Its family, with all models of choices as one."""
+        return "choice" if self.chooses else self.family
+
+    @property
+    def is_timed(self) -> bool:
+        return self.chooses and self.family != "choice"
+
+    @property
     def program(self) -> Path | None:
         """None if it is written from equations."""
         if self.equations:
@@ -64,10 +80,13 @@ class Model(Section):
 
     @property
     def needs(self) -> set[str]:
-        """Which of `gaze` and `feedback_gaze` the data must have."""
+        """Which of `gaze`, `feedback_gaze`, `response_time` and `looks` the data must have."""
         predicted = {"relative_fixation": ["gaze"], "absolute_fixation": ["feedback_gaze"]}
         read = self.equations.parsed().inputs if self.equations else predicted.get(self.family, [])
-        return {"gaze", "feedback_gaze"}.intersection(read)
+        needs = {"gaze", "feedback_gaze"}.intersection(read)
+        if self.equations and (timed := TIMED.get(self.equations.response)):
+            needs |= {"response_time", *["looks"] * (timed.follows_looks or FIXATED in read)}
+        return needs
 
     @property
     def counts(self) -> bool:
@@ -121,7 +140,10 @@ class Model(Section):
 
 
 def resolve_model(
-    name: str, defined: dict[str, ModelEntry] | None = None, beliefs: str = PAPERS_BELIEFS
+    name: str,
+    defined: dict[str, ModelEntry] | None = None,
+    beliefs: str = PAPERS_BELIEFS,
+    watching: Watching = None,
 ) -> Model:
     """The model of this name. Raises ValueError with the reason if it makes no sense.
     `beliefs` are for a fixation regression that names none."""
@@ -130,7 +152,9 @@ def resolve_model(
     changes: dict[str, dict[str, Any]] = {}
     for entry in reversed(lineage):
         settings |= {"choice": []} if entry.utility else {}
+        process = settings.get("process", {}) | (entry.process or {})
         settings |= entry.model_dump(exclude_none=True, exclude={"extends", "parameters"})
+        settings |= {"process": process} if process else {}
         for parameter, change in entry.parameters.items():
             changes[parameter] = changes.get(parameter, {}) | change.changes()
     if lineage[0].extends not in (None, name) and not lineage[0].description:
@@ -144,9 +168,12 @@ def resolve_model(
         _check_inheritance(lineage)
         if model.family == "choice" and not model.stan:
             equations, used, parameters = with_equations(
-                model.learning, model.choice, written, changes
+                model.learning, model.choice, written, changes, watching == "fixations"
             )
-            model = model.model_copy(update={"equations": equations})
+            family = "choice"
+            if timed := TIMED.get(equations.response):
+                family = "choice_and_viewing" if timed.pairs and watching else "choice_and_time"
+            model = model.model_copy(update={"equations": equations, "family": family})
         else:
             slopes = [f"{predictor}_slope" for predictor in model.predictors]
             used = [*FAMILY_PARAMETERS.get(model.family, ()), *slopes]

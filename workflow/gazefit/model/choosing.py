@@ -4,23 +4,33 @@ import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazefit.data.trials import MISSED, Trials
+from gazefit.data.trials import Trials
 from gazefit.engine.program import Array, Program
 from gazefit.inference.hierarchical_fit import HierarchicalModel
 from gazefit.inference.hierarchy import Hierarchy, inverse_link
 from gazefit.model.catalogue import Model
 from gazefit.model.cells import bias_name, on_model_scale, unit_starts
-from gazefit.model.equations.algebra import Tree, children, form, function_of, rewritten
+from gazefit.model.equations.algebra import (
+    Tree,
+    children,
+    form,
+    function_of,
+    rewritten,
+    simplified,
+    substituted,
+)
 from gazefit.model.equations.games import Games, Index
 from gazefit.model.equations.learner import Moment, moments
-from gazefit.model.equations.responses import RESPONSES, Response
 from gazefit.model.equations.stan_program import ON_LINK, write_program
 from gazefit.model.equations.system import LAPSE, System
 from gazefit.model.inputs import named_data
+from gazefit.model.responses import RESPONSES
+from gazefit.model.responses.choices import Choice
+from gazefit.model.responses.timed import ATTENTION, DELAY, FIXATED, UNFIXATED, Timed
 
 STANLI_MOST_BRANCHED = 80_000  # trials × options
 WORTH_COMPILING = 200_000  # trials × options: from here it saves more time than it takes
@@ -34,6 +44,14 @@ _INVERSE_LINKS = {
 
 Look = Callable[[Moment], Array]
 """Draws shares of gaze, as trial × option, at a moment of one replicate."""
+
+
+class Played(NamedTuple):
+    """Draw × trial."""
+
+    choice: Index
+    seconds: Array
+    """NaN unless the model predicts them."""
 
 
 def as_applied(system: System, model: Model, trials: Trials) -> System:
@@ -59,9 +77,11 @@ class Chooser:
     cell: Index
 
     @property
-    def response(self) -> Response:
+    def response(self) -> Choice | Timed:
         assert self.model.equations is not None
-        return RESPONSES[self.model.equations.response]
+        response = RESPONSES[self.model.equations.response]
+        reads_looks = "looks" in self.model.needs and self.model.equations.response == "diffusion"
+        return ATTENTION if reads_looks else response
 
     @cached_property
     def fixed(self) -> dict[str, float]:
@@ -77,6 +97,16 @@ class Chooser:
                 for position, option in enumerate(self.trials.options, 1)
             ]
             system = system.given({"option_bias": _sum(biases)})
+        if self.response is ATTENTION:
+            utility, *others = system.outputs
+            both = [
+                utility._replace(
+                    name=name,
+                    value=simplified(substituted(utility.value, {FIXATED: ast.Constant(on)})),
+                )
+                for name, on in {"utility": 1, UNFIXATED: 0}.items()
+            ]
+            system = replace(system, outputs=[*both, *others])
         return system.mapped(lambda tree: rewritten(tree, self._unshifted))
 
     def _unshifted(self, tree: Tree) -> Tree:
@@ -92,16 +122,26 @@ class Chooser:
         inputs = [*self.system.inputs, "available", "chosen", "observed"]
         names = [n for n in inputs if not self.hierarchy.slot(n.removesuffix(ON_LINK))]
         data = {name: named_data(trials, unit, name) for name in names}
-        return Games(trials.step, self.cell, trials.scored, data)
+        # Where nothing is learnt, all trials can be taken at once.
+        apart = trials.ratings is not None and not self.system.state and "trial" not in names
+        return Games(trials.step * (not apart), self.cell, trials.scored, data)
 
-    def stan(self, engine: str) -> HierarchicalModel:
+    def stan(self, engine: str, finer: int = 1) -> HierarchicalModel:
         hierarchy, size = self.hierarchy, self.trials.available.size
         slots = {p.name: hierarchy.slot(p.name) for p in hierarchy.free}
         written = write_program(self.system, self.response, self.games, slots, self.fixed)
-        engine = "stanli" if engine == "auto" and size < WORTH_COMPILING else engine
+        if engine == "auto" and (size < WORTH_COMPILING or self.model.is_timed):
+            engine = "stanli"  # compiled, the timed responses get Stan's slow memory layout
         program = Program.written(written.code, self.model.name, engine)
         careful = {"careful": int(program.engine == "stanli" and size > STANLI_MOST_BRANCHED)}
         data = written.data | careful | unit_starts(hierarchy, self.cell[self.trials.scored])
+        if isinstance(self.response, Timed):
+            rows, trials = self.games.scored_rows, self.trials
+            delayed = any(
+                x.name == DELAY and ast.unparse(x.value) != "0" for x in self.system.outputs
+            )
+            data |= self.response.data(trials, rows, written.data["offer"], delayed, finer)
+            data |= {"chance": _guess_density(trials)[rows]} if "chance" in data else {}
         return HierarchicalModel(program, hierarchy, data)
 
     def parameters(self, group: Array, z: Array) -> dict[str, Any]:
@@ -126,14 +166,19 @@ class Chooser:
         return {line.name: now.of(line.value) for line in self.system.outputs}, available
 
     def totals(self, parameters: dict[str, Any]) -> dict[str, Array]:
-        """Trial × option, summed over draws, on the recorded trials: each state and output before
-        the choice, what `learn` then assigns, and the `probability` of choosing each option."""
+        """Trial × option, summed over draws, on the recorded trials: each state and any
+        `uncertainty` before the choice, what `learn` then assigns, and the `probability` of
+        choosing each option, which is NaN if the response has a time."""
         system, totals = self.system, {}
         for now, learn in self._moments(parameters):
             found, available = self._outputs(now)
-            guess = available / available.sum(0)
-            probability = self.response.probabilities(found, available)
-            found["probability"] = probability + now.get(LAPSE, 0) * (guess - probability)
+            probability = np.full(now.shape, np.nan)
+            if isinstance(self.response, Choice):
+                probability = self.response.probabilities(found, available)
+                probability += now.get(LAPSE, 0) * (available / available.sum(0) - probability)
+            found = {n: found[n] for n in {"uncertainty"} & found.keys()} | {
+                "probability": probability
+            }
             found |= {name: now[name] for name in system.states}
             learn()
             found |= {name: np.where(now["observed"], now[name], np.nan) for name in system.learnt}
@@ -145,10 +190,10 @@ class Chooser:
 
     def play(
         self, parameters: dict[str, Any], rng: np.random.Generator, look: Look | None = None
-    ) -> Index:
-        """Draw × trial: whole new games. The trials give what each option pays and what is on
+    ) -> Played:
+        """Whole new games. The trials give what each option pays and what is on
         offer. Missed and unscored trials stay as they were, and so does gaze, unless `look`."""
-        trials, choices = self.trials, []
+        trials, choices, times = self.trials, [], []
         offered = replace(trials, complete_feedback=True)
         rewards = named_data(offered, self.cell, "reward")
         for now, learn in self._moments(parameters):
@@ -156,11 +201,8 @@ class Chooser:
             if look is not None:
                 now["gaze"] = look(now).T[:, None]
             outputs, available = self._outputs(now)
-            sample = outputs["utility"] + self.response.noise(outputs, rng)
-            if LAPSE in now:
-                guesses = rng.random(now.shape[1:]) < now[LAPSE]
-                sample = np.where(guesses, rng.random(now.shape), sample)
-            best = np.where(available, sample, -np.inf).argmax(0)
+            best, seconds = self._respond(now, outputs, available, rng)
+            times.append(seconds)
             choices.append(choice := np.where(trials.scored[rows], best, trials.choice[rows]))
             chosen = choice == np.arange(len(available))[:, None, None]
             seen = offered.observed[rows].T[:, None] & (trials.complete_feedback | chosen)
@@ -168,6 +210,32 @@ class Chooser:
                 chosen=1.0 * chosen, observed=1.0 * seen, reward=seen * rewards[rows].T[:, None]
             )
             learn()
-        played = np.full((len(choices[0]), len(trials)), MISSED)
-        played[:, self.games.by_step] = np.hstack(choices)
-        return played
+        place = np.argsort(self.games.by_step)
+        return Played(np.hstack(choices)[:, place], np.hstack(times)[:, place])
+
+    def _respond(
+        self, now: Moment, outputs: dict[str, Array], available: Any, rng: np.random.Generator
+    ) -> tuple[Index, Array]:
+        if isinstance(self.response, Choice):
+            sample = outputs["utility"] + self.response.noise(outputs, rng)
+            if LAPSE in now:
+                guesses = rng.random(now.shape[1:]) < now[LAPSE]
+                sample = np.where(guesses, rng.random(now.shape), sample)
+            best = np.where(available, sample, -np.inf).argmax(0)
+            return best, np.full(best.shape, np.nan)
+        assert self.trials.guess_range is not None
+        best, seconds = self.response.draw(outputs, available, self.trials, rng)
+        seconds = seconds + np.take_along_axis(outputs[DELAY], best[None], 0)[0]
+        guesses = (rng.random(best.shape) < now.get(LAPSE, 0)) | np.isinf(seconds)
+        guess = (available * rng.random(now.shape)).argmax(0)
+        earliest, latest = self.trials.guess_range[now.rows].T
+        guessed_at = rng.uniform(earliest, latest, best.shape)
+        return np.where(guesses, guess, best), np.where(guesses, guessed_at, seconds)
+
+
+def _guess_density(trials: Trials) -> Array:
+    """Of each choice and its time. It is never quite 0, so that every score is finite."""
+    assert trials.guess_range is not None and trials.response_time is not None
+    low, high = trials.guess_range.T
+    within = (low <= trials.response_time) & (trials.response_time <= high)
+    return within / (high - low) / trials.available.sum(1) + 1e-100

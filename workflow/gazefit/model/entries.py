@@ -1,7 +1,7 @@
 """Models as they are written in YAML."""
 
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from gazefit.bundle import CONFIG
 from gazefit.config.base import Section
@@ -9,8 +9,13 @@ from gazefit.config.parameters import Parameter, ParameterEntry
 from gazefit.config.yaml_files import read_yaml, validated
 from gazefit.errors import suggest
 
-Family = Literal["choice", "relative_fixation", "absolute_fixation"]
+Predicted = Literal["choice", "relative_fixation", "absolute_fixation"]
+Family = Literal[Predicted, "choice_and_time", "choice_and_viewing"]
+"""What is observed. A model's response and the data decide between the three that hold choices."""
+FAMILIES = get_args(Family)
+TIMED_CATALOGUE, TIMED_PARAMETERS = CONFIG / "timed_models.yaml", CONFIG / "timed_parameters.yaml"
 CATALOGUE, DEFAULT_PARAMETERS = CONFIG / "models.yaml", CONFIG / "parameters.yaml"
+CATALOGUES = (CATALOGUE, DEFAULT_PARAMETERS, TIMED_CATALOGUE, TIMED_PARAMETERS)
 
 
 class ModelEntry(Section):
@@ -22,7 +27,7 @@ class ModelEntry(Section):
     """One line for the report."""
     citation: str | None = None
     """Where the model comes from."""
-    family: Family | None = None
+    family: Predicted | None = None
     """What is predicted: choices (the default), shares of gaze, or gaze on the outcome."""
     learning: str | None = None
     """`kalman`, `kalman_surprise`, `k2`, `delta`, `decay` or `none`."""
@@ -39,9 +44,12 @@ class ModelEntry(Section):
     """Each option's utility, from the state before the trial. It replaces inherited `choice`
     terms, and adds to the model's own."""
     response: str | None = None
-    """How utilities become a choice: `softmax` (the default), `thompson` or `probit`."""
+    """How utilities become a choice: `softmax` (the default), `thompson` or `probit`; or a
+    choice and its time: `diffusion`, `race`, `sampling` or `flat_sampling`."""
     spread: str | None = None
     """For `thompson`, the standard deviation of an option's sample; by default `sqrt(variance)`."""
+    process: dict[str, str] | None = None
+    """For a response with a time, equations in place of its defaults, such as that of `noise`."""
     correlate: list[str] | None = None
     """Parameters whose differences between participants are correlated. One of the names may be a
     column with a score for each participant."""
@@ -62,15 +70,20 @@ class ModelEntry(Section):
 
 @cache
 def catalogue() -> dict[str, ModelEntry]:
-    entries = read_yaml(CATALOGUE)
-    return {name: validated(ModelEntry, entry, CATALOGUE, name) for name, entry in entries.items()}
+    return {
+        name: validated(ModelEntry, entry, file, name)
+        for file in (CATALOGUE, TIMED_CATALOGUE)
+        for name, entry in read_yaml(file).items()
+    }
 
 
 @cache
-def default_parameters() -> dict[str, Parameter]:
+def default_parameters(timed: bool = False) -> dict[str, Parameter]:
+    """The names of the `timed` responses' parameters mean nothing to other models."""
     return {
-        name: validated(Parameter, {"name": name, **entry}, DEFAULT_PARAMETERS, name)
-        for name, entry in read_yaml(DEFAULT_PARAMETERS).items()
+        name: validated(Parameter, {"name": name, **entry}, file, name)
+        for file in (DEFAULT_PARAMETERS, TIMED_PARAMETERS)[: 1 + timed]
+        for name, entry in read_yaml(file).items()
     }
 
 

@@ -20,6 +20,7 @@ from gazefit.model.catalogue import Model, from_storage
 from gazefit.model.own_program import OwnProgram
 from gazefit.model.remedy import remedy
 from gazefit.model.replicates import predictive_groups
+from gazefit.model.resolution import FINER, FINEST, MOST_ERROR, grid_error
 from gazefit.model.settings import ModelSettings
 from gazefit.seeds import derive_seed
 
@@ -35,11 +36,11 @@ def fit_model(
 ) -> xr.DataTree:
     """Fit, check, and estimate the evidence. `beliefs` are those of `model.beliefs`."""
     seed = derive_seed(settings.seed, model.name, "evidence")
-    refusal = None
+    refusal, error = None, 0.0
     bound = None
     groups: dict[str, xr.Dataset] = {}
     if model.stan:
-        own = OwnProgram(Path(model.stan), as_scored(trials, settings), settings)
+        own = OwnProgram(Path(model.stan), as_scored(trials, settings, model), settings)
         program: Program = own.program
         fit, groups = own.fit(model.name, threads)
         estimate = partial(flat_evidence, own.density, fit.draws.points, seed)
@@ -49,8 +50,14 @@ def fit_model(
         stan = bound.stan
         program, fit = stan.program, stan.fit(settings, model.name, threads)
         estimate = partial(stan.evidence, fit, seed)
+        if (error := grid_error(bound, fit.posterior)) > MOST_ERROR and settings.finer < FINEST:
+            log.info("Too few points put a log likelihood off by %.2g. Fitting with more.", error)
+            finer = settings.model_copy(update={"finer": FINER * settings.finer})
+            return fit_model(model, trials, finer, beliefs, threads)
 
     problems = fit.diagnostics.problems
+    if not error <= MOST_ERROR:
+        problems.append("its drifts are too strong against its noise for an accurate likelihood")
     if beliefs is not None and not beliefs.converged:
         problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
     config = {"model": model.essence(), **settings.model_dump(mode="json")}
@@ -88,11 +95,14 @@ def _unit_likelihood(bound: Bound, by_unit: np.ndarray) -> xr.Dataset:
 
 def observations(model: Model, trials: Trials, settings: ModelSettings) -> str:
     """A fingerprint of what the model predicts. Only evidences that share it can be compared."""
+    trials = as_scored(trials, settings, model) if model.chooses else trials
+    choices: np.ndarray = np.where(trials.scored, trials.choice, MISSED)
+    if model.is_timed and trials.response_time is not None:
+        choices = np.append(choices, trials.response_time[trials.scored])
     predicted, limit = {
-        "choice": (np.where(as_scored(trials, settings).scored, trials.choice, MISSED), None),
         "relative_fixation": (trials.gaze, settings.smallest_gaze_share),
         "absolute_fixation": (trials.feedback_gaze, settings.feedback_gaze_bound),
-    }[model.family]
+    }.get(model.family, (choices, None))
     content = np.asarray(predicted).tobytes() + repr(limit).encode()
     return f"{model.family}:{hashlib.sha256(content).hexdigest()[:16]}"
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gazefit.data.trials import Trials
+from gazefit.data.trials import USUAL_CONFIDENCE, Trials
 from gazefit.engine.program import Array
 from gazefit.errors import GazefitError, suggest
 from gazefit.reading.evaluation import as_name
@@ -59,9 +59,27 @@ DATA: dict[str, Callable[[Trials, NDArray[np.int64]], object]] = {
 """Each of the equations' `BUILT_IN` names, from the trials and each trial's unit."""
 
 
+_RATED: dict[str, Callable[[Array, Array], object]] = {
+    "rating": lambda rating, _: rating,
+    "mean_rating": lambda rating, _: rating.mean(),
+    "rating_variance": lambda rating, _: rating.var(ddof=1),
+    "confidence": lambda _, confidence: confidence,
+    "mean_confidence": lambda _, confidence: confidence.mean(),
+}
+"""Further names for choices between rated items."""
+
+
+def is_built_in(trials: Trials, name: str) -> bool:
+    return name in DATA or (name in _RATED and trials.ratings is not None)
+
+
 def named_data(trials: Trials, unit: NDArray[np.int64], name: str) -> NDArray:
     """Trial × option."""
-    values = DATA[name](trials, unit) if name in DATA else _column(trials, name)
+    if name in _RATED and trials.ratings is not None:
+        confidence = np.array(USUAL_CONFIDENCE) if trials.confidence is None else trials.confidence
+        values = _RATED[name](trials.ratings, confidence)
+    else:
+        values = DATA[name](trials, unit) if name in DATA else _column(trials, name)
     return np.broadcast_to(np.asarray(values), trials.available.shape)
 
 

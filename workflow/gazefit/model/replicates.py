@@ -22,22 +22,26 @@ def predictive_groups(bound: Bound, posterior: xr.Dataset) -> dict[str, xr.Datas
     group, z = stored_draws(bound.stan.hierarchy, kept, chains * per_chain)
     rng = np.random.default_rng(derive_seed(bound.settings.seed, bound.model.name, "replicates"))
     observed = _predicted(bound, bound.trials)
-    draws = np.stack([_predicted(bound, trials).data for trials in simulate(bound, group, z, rng)])
-    replicated = xr.DataArray(
-        draws.reshape(chains, per_chain, *observed.shape),
-        {"chain": kept["chain"], "draw": kept["draw"], **observed.coords},
-        (*BY_DRAW, *observed.dims),
-        observed.name,
-    )
-    return {"observed_data": observed.to_dataset(), "posterior_predictive": replicated.to_dataset()}
+    draws = [_predicted(bound, trials) for trials in simulate(bound, group, z, rng)]
+    replicated = {
+        name: xr.DataArray(
+            np.reshape([one[name].data for one in draws], (chains, per_chain, *values.shape)),
+            {"chain": kept["chain"], "draw": kept["draw"], **values.coords},
+            (*BY_DRAW, *values.dims),
+        )
+        for name, values in observed.items()
+    }
+    return {"observed_data": xr.Dataset(observed), "posterior_predictive": xr.Dataset(replicated)}
 
 
-def _predicted(bound: Bound, trials: Trials) -> xr.DataArray:
-    rows = bound.scored
+def _predicted(bound: Bound, trials: Trials) -> dict[str, xr.DataArray]:
+    rows, model = bound.scored, bound.model
     coords: dict = {"row": rows.astype("i4")}
-    if bound.model.family == "choice":
-        smallest = np.min_scalar_type(-len(trials.options))
-        return xr.DataArray(trials.choice[rows].astype(smallest), coords, name="choice")
-    name = "gaze" if bound.model.family == "relative_fixation" else "feedback_gaze"
-    coords |= {"option": list(trials.options)} if name == "gaze" else {}
-    return xr.DataArray(getattr(trials, name)[rows].astype("f4"), coords, name=name)
+    if model.chooses:
+        found = {"choice": trials.choice[rows].astype(np.min_scalar_type(-len(trials.options)))}
+        names = ["response_time"] * model.is_timed
+    else:
+        found, names = {}, ["gaze" if model.family == "relative_fixation" else "feedback_gaze"]
+        coords |= {"option": list(trials.options)} if names == ["gaze"] else {}
+    found |= {name: getattr(trials, name)[rows].astype("f4") for name in names}
+    return {name: xr.DataArray(values, coords) for name, values in found.items()}

@@ -7,9 +7,10 @@ from typing import Any
 from gazefit.config.parameters import IDEAL, Parameter
 from gazefit.errors import suggest
 from gazefit.model.entries import default_parameters
-from gazefit.model.equations.algebra import children, function_of
-from gazefit.model.equations.responses import RESPONSES
+from gazefit.model.equations.algebra import across_options, children, function_of, names_in
 from gazefit.model.equations.system import BUILT_IN, LAPSE, Equations, System, mistakes
+from gazefit.model.responses import RESPONSES
+from gazefit.model.responses.timed import DELAY, FIXATED, TIMED
 from gazefit.model.rules import Part, combined, rules
 
 Changes = dict[str, dict[str, Any]]
@@ -38,22 +39,36 @@ def check_names(names: list[str], known: Collection[str], kind: str) -> None:
 
 
 def with_equations(
-    learning: str, choice: list[str], written: dict[str, Any], changes: Changes
+    learning: str,
+    choice: list[str],
+    written: dict[str, Any],
+    changes: Changes,
+    fixations: bool = False,
 ) -> tuple[Equations, list[str], list[Parameter]]:
-    """A choice model's equations, the parameters that it may set, and those that it has."""
+    """A choice model's equations, the parameters that it may set, and those that it has. Recorded
+    `fixations` show the time on no item, which stands in for a diffusion's non-decision time."""
     own = Part(**{key: value for key, value in written.items() if key in Part.model_fields})
     named = _named_parts(learning, choice, own)
     response = written.get("response", "softmax")
     check_names([response], RESPONSES, "response")
-    if "spread" in written and not RESPONSES[response].spread:
-        raise ValueError(f"the response `{response}` takes no `spread`")
-    equations = combined([*named, own], response, written.get("spread", RESPONSES[response].spread))
+    terms, known = _terms(response, written), default_parameters(response in TIMED)
+    equations = combined([*named, own], response, terms)
     system, built_in = equations.parsed(), {name for part in named for name in part.inputs}
+    if response in TIMED:
+        _check_fixated(system, response)
+        usual = Equations(outputs=TIMED[response].terms).parsed().inputs
+        built_in, changes = built_in | {*usual}, {LAPSE: {}} | changes
+        if fixations and response == "diffusion":
+            known = known | {DELAY: known[DELAY].model_copy(update={"fixed": 0})}
 
-    defaults = {name: p for name, p in default_parameters().items() if name in system.inputs}
+    defaults = {name: p for name, p in known.items() if name in system.inputs}
     optional = {name for name in built_in & defaults.keys() if defaults[name].fixed == 0}
     for name in {LAPSE, *optional, *built_in & {"decay_centre"}}.intersection(own.inputs):
-        owner = "the response" if name == LAPSE else f"the {learning} rule"
+        owner = (
+            "the response"
+            if name == LAPSE or name not in default_parameters()
+            else f"the {learning} rule"
+        )
         raise ValueError(f"'{name}' already has a part in {owner}. Give yours another name")
     if learning != "none" and rules().learning[learning].counts and "uncertainty" in choice:
         changes = changes | {
@@ -65,7 +80,7 @@ def with_equations(
         n: _new(n, changes[n]) for n in changes if n in system.inputs and n not in defaults
     }
     if LAPSE in changes:
-        defaults[LAPSE] = default_parameters()[LAPSE]
+        defaults[LAPSE] = known[LAPSE]
     _check_equations(system, {*defaults, *changes}, set(defaults) - built_in - {LAPSE})
 
     found = {p.name: p for p in resolve_parameters(defaults, changes)}
@@ -79,6 +94,27 @@ def with_equations(
             if function_of(call) == "shifted" and (name in absent or found[name].fixed is not None):
                 raise ValueError(f"`{ast.unparse(call)}` needs a `{name}` that is fitted")
     return equations, list(found), [p for name, p in found.items() if name not in absent]
+
+
+def _terms(response: str, written: dict[str, Any]) -> dict[str, str]:
+    terms = RESPONSES[response].terms
+    own = written.get("process", {}) | {key: written[key] for key in {"spread"} & written.keys()}
+    for name in own.keys() - terms.keys():
+        hint = f". {suggest(name, terms)}" if terms else ""
+        raise ValueError(f"the response `{response}` takes no `{name}`{hint}")
+    return terms | own
+
+
+def _check_fixated(system: System, response: str) -> None:
+    for line in system.lines:
+        allowed = response == "diffusion" and line.name == "utility"
+        if FIXATED in names_in(*(across_options(line.value) if allowed else [line.value])):
+            raise ValueError(
+                line.fault(
+                    f"only a diffusion's utility can read `{FIXATED}`, and not across options. "
+                    "An option's share of the gaze is `gaze`"
+                )
+            )
 
 
 def _named_parts(learning: str, choice: list[str], own: Part) -> list[Part]:
@@ -109,7 +145,7 @@ def _check_equations(system: System, parameters: set[str], own: set[str]) -> Non
             raise ValueError(
                 line.fault(f"'{line.name}' has another meaning in beliefs.csv. Rename it")
             )
-    for name in own - set(system.needed_for(["utility", "spread"]).inputs):
+    for name in own - set(system.for_response().inputs):
         raise ValueError(
             f"the parameter '{name}' never reaches the utility, so no choice informs it"
         )

@@ -36,7 +36,7 @@ class Part(Section):
 
     @property
     def inputs(self) -> list[str]:
-        return combined([self], "softmax", None).parsed().inputs
+        return combined([self], "softmax", {}).parsed().inputs
 
 
 class Rules(Section):
@@ -49,8 +49,8 @@ def rules() -> Rules:
     return validated(Rules, read_yaml(RULES), RULES)
 
 
-def combined(parts: list[Part], response: str, spread: str | None) -> Equations:
-    """The parts' states and lines together, and the sum of their utilities."""
+def combined(parts: list[Part], response: str, terms: dict[str, str]) -> Equations:
+    """The parts' states and lines, the sum of their utilities, and the response's terms."""
     distinct = [*{(*part.learn, "", *part.every_trial): part for part in parts}.values()]
     state = {name: start for part in parts for name, start in part.state.items()}
     uncertainty = next((part.uncertainty for part in parts if part.uncertainty), None)
@@ -58,9 +58,9 @@ def combined(parts: list[Part], response: str, spread: str | None) -> Equations:
         uncertainty = "uncertainty"
     elif "variance" in state:
         uncertainty = uncertainty or "sqrt(variance)"
-    terms = [part.utility for part in parts if part.utility]
-    utility = terms[0] if len(terms) == 1 else " + ".join(f"({term})" for term in terms)
-    outputs = {"utility": utility, "spread": spread, "uncertainty": uncertainty}
+    own = [part.utility for part in parts if part.utility]
+    utility = own[0] if len(own) == 1 else " + ".join(f"({term})" for term in own)
+    outputs = {"utility": utility, **terms, "uncertainty": uncertainty}
     equations = Equations(
         state=state,
         learn=[line for part in distinct for line in part.learn],

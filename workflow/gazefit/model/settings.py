@@ -23,3 +23,5 @@ class ModelSettings(SharedSettings):
 
     needs_gaze_to_score: bool = False
     """True for every model of choices if any of them reads gaze."""
+    finer: int = 1
+    """Multiplies the points on which a diffusion that follows the looks is worked out."""

@@ -9,12 +9,13 @@ from gazefit.data.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.inference.hierarchy import Hierarchy, inverse_link
 from gazefit.model.bound import Bound
+from gazefit.model.catalogue import Model
 from gazefit.model.fixation_design import predictors
 from gazefit.model.gaze_draws import draw_durations, draw_shares
 from gazefit.model.unseen_rewards import UnseenRewards
 
 CHUNK_VALUES = 2_000_000
-DRAWS_PER_WORLD = 10  # that share one draw of the unseen rewards
+DRAWS_PER_WORLD = 10  # that share one draw of the unseen rewards, or of the looks that never came
 
 
 def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> Iterator[Trials]:
@@ -27,20 +28,35 @@ def simulate(bound: Bound, group: Array, z: Array, rng: np.random.Generator) -> 
     chunk = max(1, CHUNK_VALUES // trials.available.size)
     # With complete feedback, a reward that is missing was shown to nobody, whatever they chose.
     unseen = None
-    if not trials.complete_feedback and np.isnan(trials.rewards).any():
+    if trials.ratings is None and not trials.complete_feedback and np.isnan(trials.rewards).any():
         unseen = UnseenRewards(trials)
+    if (watches := bound.model.family == "choice_and_viewing") or unseen:
         chunk = min(chunk, DRAWS_PER_WORLD)
     for start in range(0, len(group), chunk):
         draws = group[start : start + chunk], z[start : start + chunk]
-        if bound.model.family == "choice":
+        if bound.model.chooses:
             world = replace(trials, rewards=unseen.draw(rng)) if unseen else trials
+            if watches:
+                assert trials.looks is not None and trials.guess_range is not None
+                world = replace(world, looks=trials.looks.continued(trials.guess_range[:, 1], rng))
             chooser = replace(bound.chooser, trials=world)
-            for choice in chooser.play(chooser.parameters(*draws), rng):
-                yield replace(world, choice=choice, simulated=True)
+            for choice, seconds in zip(*chooser.play(chooser.parameters(*draws), rng), strict=True):
+                yield as_played(bound.model, world, choice, seconds)
         else:
             parameter = {k: v[:, bound.cell] for k, v in cell_parameters(hierarchy, *draws).items()}
             for draw in range(len(draws[0])):
                 yield _with_new_gaze(bound, {k: v[draw] for k, v in parameter.items()}, rng)
+
+
+def as_played(model: Model, trials: Trials, choice: np.ndarray, seconds: Array) -> Trials:
+    """With these choices and any times. Looks end with the response, if the model follows them."""
+    trials = replace(trials, choice=choice, simulated=True)
+    if model.is_timed:
+        trials = replace(trials, response_time=np.where(trials.scored, seconds, np.nan))
+    if model.family == "choice_and_viewing" and trials.looks:
+        looks = trials.looks.until(np.where(trials.scored, seconds, 0))
+        trials = replace(trials, looks=looks, gaze=looks.shares(len(trials.options)))
+    return trials
 
 
 def cell_parameters(hierarchy: Hierarchy, group: Array, z: Array) -> dict[str, Array]:

@@ -52,10 +52,12 @@ def summarise_fit(fit: xr.DataTree, trials: Trials) -> dict[str, pd.DataFrame]:
         "posterior_curves": curve_table(fit, blocks),
         "diagnostics": pd.DataFrame([diagnostics]),
     }
-    if model.family == "choice" and not model.stan:
+    if model.equations and trials.ratings is None:
         beliefs = fitted_beliefs(fit, trials)
         tables["beliefs"] = belief_table(trials, beliefs)
-        tables["choice_probability"] = _choice_probability(as_scored(trials, settings), beliefs)
+        if not model.is_timed:
+            scored = as_scored(trials, settings, model)
+            tables["choice_probability"] = _choice_probability(scored, beliefs)
     for table in tables.values():
         table.insert(0, "model", table.pop("model") if "model" in table else model.name)
         table["converged"] = converged

@@ -1,5 +1,7 @@
 """The mistakes in a model of choices that show only with the data."""
 
+import ast
+import re
 from collections.abc import Collection, Iterator
 
 import numpy as np
@@ -8,11 +10,12 @@ from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
 from gazefit.inference.priors import quantile
 from gazefit.model.choosing import Chooser
-from gazefit.model.equations.algebra import names_in
+from gazefit.model.equations.algebra import children, names_in
 from gazefit.model.equations.learner import moments
 from gazefit.model.equations.stan_program import ON_LINK
 from gazefit.model.equations.system import LAPSE, Line
-from gazefit.model.inputs import DATA, columns_behind, named_data
+from gazefit.model.inputs import columns_behind, is_built_in, named_data, standard_rewards
+from gazefit.model.responses.timed import Timed
 from gazefit.reading.labels import column_key
 
 # Quantiles of each prior: two unremarkable ones, and from each a step that is large enough to
@@ -34,10 +37,17 @@ def try_equations(chooser: Chooser, outcomes: Collection[str]) -> Iterator[str]:
     for column in outcomes:
         if column_key(column) in map(column_key, by):
             raise GazefitError(f"In `by`, {_OUTCOME.format(column)}")
+    if isinstance(chooser.response, Timed) and chooser.response.pairs:
+        for row in np.flatnonzero(trials.scored & (trials.available.sum(1) != 2))[:1]:
+            raise GazefitError(
+                f"its response needs two options on offer, and {trials.place(row)} has "
+                f"{trials.available[row].sum()}. A `race`, such as GLAM, takes any number."
+            )
     _check_names(chooser, outcomes)
     if chooser.model.written:
         for name in (p.name for p in hierarchy.parameters if p.name in trials.covariates):
             yield f"In {chooser.model.name}, '{name}' is a parameter, not your column of that name."
+        yield from _check_rewards(chooser)
         _check_numbers(chooser)
 
 
@@ -49,13 +59,37 @@ def _check_names(chooser: Chooser, outcomes: Collection[str]) -> None:
         if name.removesuffix(ON_LINK) in parameters:
             continue
         try:
-            for column in [] if name in DATA else columns_behind(trials, name, others):
+            for column in [] if is_built_in(trials, name) else columns_behind(trials, name, others):
                 if column in outcomes:
                     raise GazefitError(_OUTCOME.format(column))
             named_data(trials, chooser.hierarchy.cell_unit[chooser.cell], name)
         except GazefitError as error:
             line = next(line for line in system.lines if name in names_in(line.value))
             raise GazefitError(line.fault(str(error))) from None
+
+
+def _check_rewards(chooser: Chooser) -> Iterator[str]:
+    """Equations see standardised rewards, which is easily forgotten."""
+    if "reward" not in chooser.system.inputs or not chooser.trials.observed.any():
+        return
+    seen = np.unique(standard_rewards(chooser.trials)[chooser.trials.observed])
+    scale = f"standardised, and runs from {seen[0]:.3g} to {seen[-1]:.3g}"
+    for line in chooser.system.lines:
+        for node in ast.walk(line.value):
+            if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+                sides = sorted(map(ast.unparse, children(node)), key=lambda text: text != "reward")
+                if (
+                    sides[0] == "reward"
+                    and re.fullmatch(r"-?[\d.]+", sides[1])
+                    and float(sides[1]) not in seen
+                ):
+                    raise GazefitError(
+                        line.fault(
+                            f"`reward` is never {sides[1]}: it is {scale}. For a win, "
+                            "test `reward > zero_reward`."
+                        )
+                    )
+    yield f"In equations, `reward` is {scale}."
 
 
 def _check_numbers(chooser: Chooser) -> None:
@@ -69,6 +103,8 @@ def _check_numbers(chooser: Chooser) -> None:
         for i, p in enumerate(free)
     }
     outputs = [line for line in system.outputs if line.name != "uncertainty"]
+    positive = chooser.response.positive
+    absolute = isinstance(chooser.response, Timed) and chooser.response.files != ("diffusion",)
     matters = np.array([p.name == LAPSE for p in free])
     for now, learn in moments(system, chooser.games, chooser.from_link(on_link), len(levels)):
         found = [(line, now[line.name]) for line in system.state]
@@ -76,12 +112,12 @@ def _check_numbers(chooser: Chooser) -> None:
         learn()
         learnt = [(line, now[line.name]) for line in [*system.learn, *system.every_trial]]
         for line, values in [*found, *chosen_by, *learnt]:
-            wrong = ~np.isfinite(values) | ((values <= 0) & (line.name == "spread"))
+            wrong = ~np.isfinite(values) | ((values <= 0) & (line.name in positive))
             if len(rows := now.rows[wrong.any((0, 1))]):
-                raise GazefitError(_undefined(line, trials.place(rows[0])))
+                raise GazefitError(_undefined(line, trials.place(rows[0]), positive))
         offered = (trials.available & trials.scored[:, None])[now.rows].T[:, None]
         for line, values in chosen_by:
-            matters |= _moves(values, offered, is_relative=line.name == "utility")
+            matters |= _moves(values, offered, is_relative=line.name == "utility" and not absolute)
     for parameter in (p for p, used in zip(free, matters, strict=True) if not used):
         raise GazefitError(
             f"no choice in these data depends on '{parameter.name}', so its estimate would be its "
@@ -99,8 +135,8 @@ def _moves(values: Array, offered: np.ndarray, is_relative: bool) -> np.ndarray:
     return (np.abs(tried[:, :, 1:] - tried[:, :, :1]) > NEGLIGIBLE).any((0, 1, 3))
 
 
-def _undefined(line: Line, place: str) -> str:
-    fault = "a number above 0" if line.name == "spread" else "a finite number"
+def _undefined(line: Line, place: str, positive: Collection[str]) -> str:
+    fault = "a number above 0" if line.name in positive else "a finite number"
     return line.fault(
         f"at plausible values of the parameters, this is not {fault} in {place}. Rewards are "
         "centred, so they may be negative; guard the equation with if_else or max."

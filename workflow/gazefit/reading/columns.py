@@ -21,6 +21,7 @@ from gazefit.wording import counted, listing
 MISSING = ["", ".", "na", "nan", "n/a", "#n/a", "<na>", "null"]
 _MISSING_NUMBER = [*MISSING, "none"]  # as a label, "none" may well be a condition
 
+_NEEDED = "a value is needed here. Leave out rows that are not trials with `keep`."
 _NEARLY_A_NUMBER = r"\W?\d+(\W\d+)?\W?"  # as in (2.5) or 40%
 _NEVER_A_NUMBER = r"0\d+|(?s).*[a-df-zA-DF-Z].*"  # TRUE and FALSE name conditions too
 
@@ -117,7 +118,7 @@ class Table:
         """Text, with NaN for missing cells unless they are refused."""
         codes, distinct = self._distinct(column, MISSING)
         if required:
-            self.refuse(np.array(distinct.is_null())[codes], column, "a value is needed here.")
+            self.refuse(np.array(distinct.is_null())[codes], column, _NEEDED)
         return pd.Series(pd.array(distinct.take(codes), dtype="str"))
 
     def labels(self, column: str, required: bool = True) -> pd.Series:

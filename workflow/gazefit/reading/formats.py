@@ -14,6 +14,7 @@ from gazefit.errors import GazefitError, suggest
 from gazefit.reading.config import TableSource
 from gazefit.reading.delimited import read_delimited
 from gazefit.reading.limits import check_size
+from gazefit.reading.matlab import MATLAB_START, read_struct_array
 from gazefit.reading.other_formats import refuse_other_format
 from gazefit.reading.records import JSON_START, read_records
 from gazefit.reading.statistics_files import R_START, SPSS_START, STATA_START, read_labelled, read_r
@@ -29,6 +30,9 @@ def read_cells(file: Path, source: TableSource) -> pd.DataFrame:
     `attrs` may hold the `header_row`, the `separator`, a `row_noun` and a `note`.
     """
     content = file_content(file)
+    is_matlab = content.startswith(MATLAB_START)
+    if is_matlab and (structs := read_struct_array(file, content, source.decimal)) is not None:
+        return _tidy(file, structs)
     refuse_other_format(file, content)
     # Content decides, since Data Viewer and others give text files the ending .xls.
     if content.startswith(b"PAR1"):

@@ -29,6 +29,14 @@ def read_labelled(file: Path, content: bytes, source: TableSource, program: str)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
         raise GazefitError(f"{file} cannot be read as a table of {program}: {error}.") from error
     frame = pd.DataFrame(stored)
+    for name in frame:
+        names = about.variable_value_labels.get(name, {})
+        if names and pd.to_numeric(pd.Series(names), errors="coerce").notna().all():
+            # As pandas saves categories. The labels are what the user sees.
+            frame[name] = frame[name].replace({code: float(x) for code, x in names.items()})
+            del about.variable_value_labels[name]
+        elif about.readstat_variable_types[name] == "float":  # 0.8 is not 0.8000000119
+            frame[name] = frame[name].to_numpy("f4").astype(str).astype(float)
     labels = {
         f"{name}_label": frame[name].map(lambda code, names=names: names.get(code, code))
         for name, names in about.variable_value_labels.items()

@@ -9,6 +9,7 @@ from gazefit.report.findings.questions import EXPLORATION, QUESTIONS, pairs
 from gazefit.report.findings.results import Results
 from gazefit.report.labels import OBSERVATIONS
 from gazefit.report.regressions import by_trial_findings, skipped_regressions
+from gazefit.report.timed_questions import timed_answers
 from gazefit.wording import counted, listing
 
 MOST_EFFECTS = 2  # named for each model
@@ -36,6 +37,7 @@ def _other_answers(results: Results) -> Iterator[str]:
     for question in QUESTIONS:
         if question != EXPLORATION and (found := pairs(results, question)):
             yield f"{question.text} {statements.verdict(results, question, found)}"
+    yield from timed_answers(results, brief=True)
     yield from statements.effects(results, MOST_EFFECTS)
     yield from by_trial_findings(results)
 

@@ -16,6 +16,7 @@ from gazefit.report.findings.questions import QUESTIONS, pairs
 from gazefit.report.findings.results import Results
 from gazefit.report.methods import methods, provenance
 from gazefit.report.regressions import by_trial_findings
+from gazefit.report.timed_questions import timed_answers
 from gazefit.wording import listing
 
 PAPER_FIGURES = ("figure-1C", "figure-2", "figure-3", "figure-4")
@@ -112,6 +113,7 @@ class Contents:
     def _questions(self) -> Iterator[Block]:
         results = self.results
         yield from statements.answers(results)
+        yield from timed_answers(results)
         nested = [
             {"question": question.text, "with": pair.full, "without": pair.reduced}
             | {"log_Bayes_factor": pair.margin and pair.margin.log_factor}

@@ -62,10 +62,11 @@ def _verdict(results: Results, findings: list[Finding]) -> str:
     if len(says) > 1:
         return f"{UNDECIDED}the answer depends on what else the models allow."
     bonuses = (p for name in models for p in results.study.fitted[name].parameters)
-    if says == {ABSENT} and all(
-        p.link != "identity" for p in bonuses if p.name == EXPLORATION.parameter
-    ):
-        return "People do not seek it, and avoiding it was not allowed for."
+    if all(p.link != "identity" for p in bonuses if p.name == EXPLORATION.parameter):
+        if says == {ABSENT}:
+            return "People do not seek it, and avoiding it was not allowed for."
+        if says == {SEEKS}:
+            return "Yes: people seek it (only a positive bonus was allowed for)."
     return VERDICTS[says.pop()]
 
 

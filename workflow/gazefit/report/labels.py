@@ -6,6 +6,8 @@ from gazefit.model.rules import GAZE_PRODUCT
 NOT_CONVERGED = "not converged"
 OBSERVATIONS = {
     "choice": "the choices",
+    "choice_and_time": "the choices and their times",
+    "choice_and_viewing": "the choices and viewing times",
     "relative_fixation": "the shares of gaze",
     "absolute_fixation": "gaze on the outcome",
 }
@@ -31,6 +33,7 @@ _BY_NAME = {
     **dict.fromkeys(("perseveration", "win_stay", "lose_shift", "option_bias"), "log odds"),
     **dict.fromkeys(("gaze_weight", GAZE_PRODUCT), "log odds per share"),
     **dict.fromkeys(("duration_location", "duration_scale"), "s"),
+    "non_decision_time": "s",
     "laziness_slope": "per s",
     "uncertainty_slope": "per log variance",
 }

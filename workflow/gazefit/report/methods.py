@@ -11,8 +11,8 @@ from gazefit.inference.diagnostics import MAX_R_HAT, MIN_BFMI, MIN_ESS, MOST_CUT
 from gazefit.model.catalogue import Model
 from gazefit.model.choosing import as_applied
 from gazefit.model.equations.mathml import as_mathml
-from gazefit.model.equations.responses import RESPONSES
 from gazefit.model.fixation_design import smallest_share
+from gazefit.model.responses import RESPONSES
 from gazefit.model.rules import GAZE_PRODUCT
 from gazefit.output.cells import number
 from gazefit.output.content import Formulas, Table
@@ -21,8 +21,8 @@ from gazefit.report.findings.ranking import ERRORS, GRADES
 from gazefit.report.findings.results import Results
 from gazefit.report.labels import OBSERVATIONS
 from gazefit.report.regressions import by_trial_methods
-from gazefit.study.bandit import BanditStudy
-from gazefit.study.design import SimulatedData
+from gazefit.study.design import Design
+from gazefit.study.modelled import ModelledStudy
 from gazefit.wording import listing
 
 CITATION = (
@@ -38,21 +38,26 @@ def methods(results: Results, trials: Trials) -> Iterator[str | Table | Formulas
     yield from _equations(results, trials)
     yield from _hierarchy(study, trials)
     yield from _gaze(study, trials)
+    yield from _times(study, trials)
     yield _sampling(results)
     yield _evidence()
     yield from _regressions(results)
-    yield (
-        f"The analysis follows {CITATION} The priors and the control models are gazefit's own, "
-        "not that paper's."
-    )
+    if trials.ratings is None:
+        yield (
+            f"The analysis follows {CITATION} The priors and the control models are gazefit's own, "
+            "not that paper's."
+        )
     if study.credit:
         yield f"Data: {study.credit}"
 
 
-def _simulation(study: BanditStudy) -> Iterator[str | Table]:
+def _simulation(study: ModelledStudy) -> Iterator[str | Table]:
     if design := study.design:
-        means = listing((f"{mean:g}" for mean in design.option_means), len(design.option_means))
-        yield f"The data were simulated. Rewards were normally distributed around means of {means}."
+        if isinstance(design, Design):
+            means = listing((f"{mean:g}" for mean in design.option_means), len(design.option_means))
+            yield f"The data were simulated, with normal rewards around means of {means}."
+        else:
+            yield f"The data were simulated, with random ratings and {design.looks}."
         rows = [
             {"model": model, "parameter": name, "group": true.group, "scale": true.scale}
             | {"shift": ", ".join(f"{level} {by:+g}" for level, by in true.shift.items()) or None}
@@ -82,7 +87,7 @@ def _equations(results: Results, trials: Trials) -> Iterator[str | Formulas]:
         yield f"The {response} response. {RESPONSES[response].description}"
     for name, equations in models.items():
         model = results.listed[name]
-        system = as_applied(equations.parsed(), model, trials).needed_for(["utility", "spread"])
+        system = as_applied(equations.parsed(), model, trials).for_response()
         symbols = {parameter.name: parameter.symbol for parameter in model.parameters}
         parts = {
             "At the start of a game": (system.state, "="),
@@ -101,18 +106,23 @@ def _equations(results: Results, trials: Trials) -> Iterator[str | Formulas]:
         yield Formulas(f"The equations of {name}", shown, name)
 
 
-def _hierarchy(study: BanditStudy, trials: Trials) -> Iterator[str | Table]:
+def _hierarchy(study: ModelledStudy, trials: Trials) -> Iterator[str | Table]:
     used = [(name, p) for name, model in study.fitted.items() for p in model.parameters]
     if not used:
         return
     yield (
         f"The parameters of a {study.unit} are inverse_link(location + effects + scale × z) "
         "with z standard normal, unless the priors below say otherwise. A group value is "
-        "inverse_link(location). Group and unit values are given in reward units. Priors, "
+        "inverse_link(location)."
+    )
+    yield (
+        "Group and unit values are given in reward units. Priors, "
         f"locations, scales and effects speak of rewards less {number(trials.initial_value)}, "
         f"the initial value, divided by {number(trials.reward_scale)}. Beliefs on a trial use "
         "earlier outcomes only, and missed trials are not scored. A parameter that names no units "
         "stays on that scale."
+        if trials.ratings is None
+        else "Ratings are on a scale from 0 to 10, and times are in seconds."
     )
     if any(model.compares_people for model in study.fitted.values()):
         yield (
@@ -126,7 +136,7 @@ def _hierarchy(study: BanditStudy, trials: Trials) -> Iterator[str | Table]:
     yield Table("Each model's priors.", pd.DataFrame(priors))
 
 
-def _gaze(study: BanditStudy, trials: Trials) -> Iterator[str]:
+def _gaze(study: ModelledStudy, trials: Trials) -> Iterator[str]:
     if any("gaze" in model.choice for model in study.fitted.values()):
         yield (
             f"Gaze enters the choice rule through τ(1 − ε), reported as {GAZE_PRODUCT}. The "
@@ -134,8 +144,9 @@ def _gaze(study: BanditStudy, trials: Trials) -> Iterator[str]:
         )
     if any(model.equations and "gaze" in model.needs for model in study.fitted.values()):
         yield (
-            "Choices without gaze are learnt from, but no model scores them, so that all are "
-            "judged alike. That gaze predicts a choice does not show that it causes it."
+            "Choices without gaze are learnt from, but no model of that comparison scores them, so "
+            "that all are judged alike. That gaze predicts a choice does not show that it "
+            "causes it."
         )
     if any(model.beliefs for model in study.fitted.values()):
         yield (
@@ -152,6 +163,30 @@ def _gaze(study: BanditStudy, trials: Trials) -> Iterator[str]:
         yield (
             "Gaze on the outcome follows a skew-normal distribution, truncated at 0 and "
             f"{study.feedback_gaze_bound:g} s."
+        )
+
+
+def _times(study: ModelledStudy, trials: Trials) -> Iterator[str]:
+    if any(model.is_timed for model in study.fitted.values()):
+        yield (
+            "Models of choices and times are ranked only against each other. A lapse is a guess "
+            "among the options, at any time between the participant's fastest and slowest."
+        )
+    if "choice_and_viewing" in study.ranked:
+        yield (
+            "A diffusion or sampling model runs only while an item is looked at, so it predicts "
+            "the viewing time: the response time less the time on no item. The looks are taken as "
+            "given"
+            + (
+                "."
+                if trials.looks and trials.looks.imposed
+                else ", although free gaze may follow the decision in progress."
+            )
+        )
+    if trials.deadline and "choice_and_viewing" in study.ranked:
+        yield (
+            f"Sampling models decide in time for the deadline of {trials.deadline:g} s. Diffusions "
+            "do not know of it, and lose the probability that they give to later responses."
         )
 
 
@@ -217,7 +252,7 @@ def _regressions(results: Results) -> Iterator[str | Table]:
 
 def provenance(name: str, results: Results, trials: Trials) -> dict[str, object]:
     study, data = results.study, results.study.data
-    if isinstance(data, SimulatedData):
+    if study.design:
         origin = "simulated by gazefit"
     elif data.download:
         origin = data.download.url

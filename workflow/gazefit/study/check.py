@@ -22,6 +22,7 @@ from gazefit.model.own_program import OwnProgram
 from gazefit.model.settings import ModelSettings
 from gazefit.model.trial_run import try_equations
 from gazefit.study.bandit import BanditStudy
+from gazefit.study.modelled import ModelledStudy
 from gazefit.study.outcomes import outcome_columns
 from gazefit.study.regressions import check_regressions
 from gazefit.study.requests import describe_requests
@@ -38,7 +39,10 @@ def study_trials(study: BanditStudy) -> Trials:
 
 
 def check(study: BanditStudy) -> str:
-    trials = study_trials(study)
+    return check_on(study_trials(study), study)
+
+
+def check_on(trials: Trials, study: ModelledStudy) -> str:
     lines = [describe(trials), f"{'Models':<16}{', '.join(study.fitted)}"]
     lines += [f"- {name} is skipped: it needs {need}." for name, need in study.skipped.items()]
     for model in study.fitted.values():
@@ -49,7 +53,7 @@ def check(study: BanditStudy) -> str:
     return "\n".join([*dict.fromkeys(lines), *describe_requests(study)])
 
 
-def check_model(model: Model, trials: Trials, study: BanditStudy) -> list[str]:
+def check_model(model: Model, trials: Trials, study: ModelledStudy) -> list[str]:
     """Remarks on it, if it is not refused."""
     try:
         return list(_check_model(model, trials, study))
@@ -57,11 +61,12 @@ def check_model(model: Model, trials: Trials, study: BanditStudy) -> list[str]:
         raise GazefitError(f"Model '{model.name}': {error}") from None
 
 
-def _check_model(model: Model, trials: Trials, study: BanditStudy) -> Iterator[str]:
+def _check_model(model: Model, trials: Trials, study: ModelledStudy) -> Iterator[str]:
     settings = ModelSettings(**study.settings_for(model))
-    trials = as_scored(trials, settings)
-    if unscored := np.count_nonzero(trials.responded & ~trials.scored):
-        yield f"Choices without gaze ({unscored:,}) are learnt from, but no model scores them."
+    gazeless = trials.scored & ~trials.gaze.any(1) if trials.gaze is not None else False
+    trials = as_scored(trials, settings, model)
+    if settings.needs_gaze_to_score and (unscored := np.count_nonzero(gazeless)):
+        yield f"Choices without gaze ({unscored:,}) teach, but are not scored if gaze is used."
     if model.stan:
         yield from OwnProgram(Path(model.stan), trials, settings).check(model.name)
         return

@@ -14,11 +14,11 @@ from gazefit.model.cells import build_hierarchy
 from gazefit.model.choosing import Chooser
 from gazefit.regression.config import DATA_PREFIX, BanditRegression
 from gazefit.regression.design import build_design
-from gazefit.study.bandit import BanditStudy
+from gazefit.study.modelled import ModelledStudy
 from gazefit.wording import counted
 
 
-def check_regressions(study: BanditStudy, trials: Trials) -> Iterator[str]:
+def check_regressions(study: ModelledStudy, trials: Trials) -> Iterator[str]:
     carried_columns(trials, study.belief_columns)
     for name, regression in study.formulas.items():
         try:
@@ -27,7 +27,7 @@ def check_regressions(study: BanditStudy, trials: Trials) -> Iterator[str]:
             raise GazefitError(f"Regression '{name}': {error}") from None
 
 
-def _tried(regression: BanditRegression, study: BanditStudy, trials: Trials) -> Iterator[str]:
+def _tried(regression: BanditRegression, study: ModelledStudy, trials: Trials) -> Iterator[str]:
     if reason := study.reason_without_beliefs(regression):
         yield f"is skipped: {reason}"
         return
@@ -53,7 +53,7 @@ def left_out(missed: int, incomplete: int) -> str:
     return f", leaving out {' and '.join(parts)}" if parts else ""
 
 
-def _any_beliefs(source: str, study: BanditStudy, trials: Trials) -> Beliefs:
+def _any_beliefs(source: str, study: ModelledStudy, trials: Trials) -> Beliefs:
     """Arbitrary numbers, under the names that the fitted model will give."""
     model, rng = study.fitted[source], np.random.default_rng(0)
     chooser = Chooser(model, trials, *build_hierarchy(model, trials, "participant"))

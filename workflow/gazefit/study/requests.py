@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from gazefit.errors import GazefitError, suggest
 from gazefit.model.catalogue import NO_EFFECTS
-from gazefit.study.bandit import BanditStudy
 from gazefit.study.check_config import ON_REQUEST, PRIOR_WIDTHS
-from gazefit.study.design import MOST_TRIALS, Design
+from gazefit.study.design import Population
+from gazefit.study.modelled import ModelledStudy
 
 
 class Refit(NamedTuple):
@@ -28,7 +28,7 @@ class Request:
     """To the study's own data."""
 
 
-def requests(study: BanditStudy) -> dict[str, Request]:
+def requests(study: ModelledStudy) -> dict[str, Request]:
     """By check. Refuses what the study cannot supply."""
     found = {}
     for check in ON_REQUEST:
@@ -40,7 +40,7 @@ def requests(study: BanditStudy) -> dict[str, Request]:
     return found
 
 
-def describe_requests(study: BanditStudy) -> list[str]:
+def describe_requests(study: ModelledStudy) -> list[str]:
     """For `gazefit check`: what each check will cost."""
     return [
         f"- {check} takes {len(r.refits) * r.simulations + r.real_fits:,} more fits."
@@ -48,31 +48,31 @@ def describe_requests(study: BanditStudy) -> list[str]:
     ]
 
 
-def _request(study: BanditStudy, check: str) -> Request:
+def _request(study: ModelledStudy, check: str) -> Request:
     asked = getattr(study.checks, check)
     if check in ("parameter_recovery", "calibration"):
         models = _own_models(study, asked.models)
         truth = "prior" if check == "calibration" else asked.truth
         refits = [Refit(truth, name, name) for name in models]
         return Request(models, refits, asked.simulations, ranks_models=False)
-    models = _members(study, asked.comparison)
+    models = _members(study, study.comparison_named(asked.comparison))
     if check == "prior_width":
         return Request(models, [], real_fits=len(PRIOR_WIDTHS) * len(models))
     if check == "later_trials":
-        if study.fitted[models[0]].family != "choice":
+        if study.fitted[models[0]].kind != "choice":
             raise GazefitError(f"it predicts choices, which '{asked.comparison}' does not model.")
         return Request(models, [], real_fits=len(models))
     if check == "model_recovery":
         refits = [Refit(asked.truth, *pair) for pair in product(models, models)]
     else:
         sizes = sized_designs(study)
-        family = study.fitted[models[0]].family
+        family = study.fitted[models[0]].kind
         generating = study.generating_models[family].name
         refits = [Refit(size, generating, name) for size, name in product(sizes, models)]
     return Request(models, refits, asked.simulations)
 
 
-def _own_models(study: BanditStudy, names: list[str]) -> list[str]:
+def _own_models(study: ModelledStudy, names: list[str]) -> list[str]:
     for name in names:
         if name not in study.fitted:
             raise GazefitError(f"the study fits no model '{name}'. {suggest(name, study.fitted)}")
@@ -81,7 +81,7 @@ def _own_models(study: BanditStudy, names: list[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _members(study: BanditStudy, comparison: str) -> list[str]:
+def _members(study: ModelledStudy, comparison: str) -> list[str]:
     if comparison not in study.ranked:
         hint = suggest(comparison, study.ranked)
         raise GazefitError(f"the study has no comparison '{comparison}'. {hint}")
@@ -96,27 +96,25 @@ def _members(study: BanditStudy, comparison: str) -> list[str]:
     return members
 
 
-def sized_designs(study: BanditStudy) -> dict[str, Design]:
-    """The design at each size of the design analysis. Games per participant stay as they are."""
+def sized_designs(study: ModelledStudy) -> dict[str, Population]:
+    """The design at each size of the design analysis."""
     design, asked = study.design, study.checks.design_analysis
     if design is None or asked is None:
         raise GazefitError("it needs a design and true values under `data.simulate`.")
     sized = {}
     for people in sorted(asked.participants) or [design.participants]:
-        games = design.games
-        if isinstance(games, dict):
-            games = {kind: -(-n * people // design.participants) for kind, n in games.items()}
         if people < len(design.conditions):
             raise GazefitError(f"`participants`: {people} cannot fill every one of `conditions`.")
         for trials in sorted(asked.trials) or [design.trials]:
-            changes = {"participants": people, "games": games, "trials": trials}
-            sized[f"{people}x{trials}"] = resized = design.model_copy(update=changes)
-            if resized.game_count * trials > MOST_TRIALS:
-                raise GazefitError(f"a simulated design may have up to {MOST_TRIALS:,} trials.")
+            sized[f"{people}x{trials}"] = resized = design.resized(people, trials)
+            if resized.game_count * trials > design.most_trials:
+                raise GazefitError(
+                    f"a simulated design may have up to {design.most_trials:,} trials."
+                )
     return sized
 
 
-def true_model(study: BanditStudy, generating: str) -> str | None:
+def true_model(study: ModelledStudy, generating: str) -> str | None:
     """The model that describes the simulated data: it has effects just where the truth does."""
     assert study.design is not None
     model = next(m for m in study.generating_models.values() if m.name == generating)

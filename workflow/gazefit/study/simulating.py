@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit, ndtri
 
 from gazefit.data.config import TrialSettings
 from gazefit.data.observer import ideal_observer
@@ -21,17 +20,17 @@ from gazefit.files import published
 from gazefit.inference.hierarchy import Hierarchy, inverse_link
 from gazefit.model.beliefs import as_beliefs
 from gazefit.model.catalogue import Model
-from gazefit.model.cells import build_hierarchy
 from gazefit.model.choosing import Chooser
 from gazefit.model.equations.learner import Moment
 from gazefit.model.fixation_design import predictors
 from gazefit.model.gaze_draws import draw_durations, draw_shares
 from gazefit.model.settings import ModelSettings
+from gazefit.model.simulation import as_played
 from gazefit.seeds import derive_seed
 from gazefit.study.design import Design
 from gazefit.study.scanpaths import SHORTEST_SHARE, fixation_settings, fixation_table
-
-LINK = {"identity": float, "log": np.log, "probit": ndtri, "logit": logit, "tanh": np.arctanh}
+from gazefit.study.simulating_rated import GUESSES, simulate_rated
+from gazefit.study.true_values import true_parameters
 
 
 def blank_trials(design: Design, study: dict[str, Any], rng: np.random.Generator) -> Trials:
@@ -86,40 +85,6 @@ def _reward_variance(setting: Any, table: pd.DataFrame, options: int) -> Array:
         ) from None
 
 
-def true_parameters(
-    model: Model, design: Design, trials: Trials, unit: str, rng: np.random.Generator
-) -> tuple[Hierarchy, dict[str, Array]]:
-    """The model's hierarchy with a cell for each game, and by game each free parameter's true
-    value on its link scale."""
-    plain = model.with_parameters([p.model_copy(update={"by": []}) for p in model.parameters])
-    plain = plain.model_copy(update={"controls": [], "correlate": []})
-    hierarchy, _ = build_hierarchy(plain, trials, "game")
-    person = hierarchy.units["participant"].factorize()[0]
-    own = person if unit == "participant" else np.arange(len(person))
-    labels = trials.covariates.filter(["condition", "game_type"]).iloc[trials.game_start]
-    values = {}
-    for parameter in (p for p in hierarchy.parameters if p.fixed is None):
-        true = design.truth[model.name][parameter.name.partition("[")[0]]
-        offset, factor = hierarchy.rescale[parameter.name]
-        with np.errstate(all="ignore"):
-            location = LINK[parameter.link]((true.group - offset) / factor)
-        if not np.isfinite(location):
-            raise GazefitError(
-                f"`truth`: {parameter.name} cannot be {true.group:g} with a {parameter.link} link."
-            )
-        on_link = location + true.scale * rng.standard_normal(own.max() + 1)[own]
-        for level, shift in true.shift.items():
-            if not (applies := (labels == level).any(axis=1).to_numpy()).any():
-                raise GazefitError(f"`truth`: no condition or game type is called '{level}'.")
-            on_link += shift * applies
-        if slope := design.slope_of(true):
-            kind, kinds = labels["game_type"].factorize()
-            each = rng.normal(0, slope / np.sqrt(2), (design.participants, len(kinds)))
-            on_link += (each - each.mean(1, keepdims=True))[person, kind]
-        values[parameter.name] = on_link
-    return hierarchy, values
-
-
 def _by_trial(hierarchy: Hierarchy, on_link: dict[str, Array], trials: Trials) -> dict[str, Array]:
     return {
         p.name: np.full(len(trials), p.fixed)
@@ -156,11 +121,13 @@ def simulate_experiment(
         return gaze[rows]
 
     looks = "relative_fixation" in models
-    trials = replace(trials, gaze=gaze if looks else None)
+    guesses = np.tile(GUESSES, (len(trials), 1))
+    trials = replace(trials, gaze=gaze if looks else None, guess_range=guesses)
     hierarchy, on_link = drawn["choice"]
     chooser = Chooser(models["choice"], trials, hierarchy, trials.game)
     choosing = chooser.from_link({name: values[None] for name, values in on_link.items()})
-    trials = replace(trials, choice=chooser.play(choosing, rng, look if looks else None)[0])
+    choice, seconds = chooser.play(choosing, rng, look if looks else None)
+    trials = replace(as_played(chooser.model, trials, choice[0], seconds[0]), guess_range=None)
     rank = chosen_rank(np.broadcast_to(design.option_means, gaze.shape), trials.choice)
     trials = replace(trials, measures=pd.DataFrame({"chosen_rank": rank}))
     if "absolute_fixation" not in models:
@@ -178,7 +145,9 @@ def simulate_experiment(
 
 
 def simulate_spec(spec: dict[str, Any], seed: int) -> Trials:
-    """The experiment that `BanditStudy.trial_spec()` describes."""
+    """The experiment that a study's `trial_spec()` describes."""
+    if "timing" in spec:
+        return simulate_rated(spec, seed)
     models = {family: Model(**model) for family, model in spec["generating"].items()}
     settings = ModelSettings(**spec["settings"])
     trials = simulate_experiment(Design(**spec["design"]), models, spec["trials"], settings, seed)
@@ -209,6 +178,11 @@ def write_experiment(
         "decimal": ".",
         "columns": {name: name for name in same_name} | {"rewards": rewards},
     }
+    if trials.response_time is not None:
+        table["response_time"], data["columns"]["response_time"] = (
+            trials.response_time,
+            "response_time",
+        )
     if trials.gaze is not None or trials.feedback_gaze is not None:
         files["simulated_fixations.csv"] = fixation_table(trials, np.random.default_rng(seed))
         path = str(folder / "simulated_fixations.csv")

@@ -13,6 +13,7 @@ def guess_design(guess: Guess, values: pd.DataFrame, from_names: tuple[str, ...]
     """Find the participant and game within which no trial number repeats."""
     people = [c for c in named(values, "participant") if values[c].duplicated().any()]
     trials = [c for c in named(values, "trial") if values[c].notna().any()]
+    trials.sort(key=lambda column: column == "trial_index")  # jsPsych counts every screen in it
     games = [c for c in named(values, "game") if c not in trials[:1] and values[c].notna().any()]
     pairs = [[a, b] for a in games for b in games if values[a].nunique() <= values[b].nunique()]
     readings = (

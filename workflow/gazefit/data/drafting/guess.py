@@ -25,7 +25,7 @@ def take_first(guess: Guess, role: str, candidates: list, needed: bool = False) 
         guess.columns[role] = candidates[0] if candidates else UNKNOWN
     if len(candidates) > 1:
         others = (f"[{', '.join(c)}]" if isinstance(c, list) else c for c in candidates[1:])
-        guess.doubts[role] = f"The {role} could also be in {listing(others)}."
+        guess.doubts[role] = f"The {role} could also be in {listing(others, quote=True)}."
     elif needed and not candidates:
         guess.doubts[role] = f"No column's name suggests the {role}. Fill it in."
         if role == "participant":

@@ -25,6 +25,11 @@ _NAMES = {
     "feedback_gaze": r"(feedback|outcome)(gaze|dwell|fix(ation)?)(time|duration)?(ms|s)?",
     "fixation_count": r"fix(ation)?count (n|num|numberof)fix(ations)?",
     "chosen_rank": r"(chosen|choice)rank",
+    "response_time": r"rt(ms|s|sec)? (resp(onse)?|reaction|choice|decision|key\w*)(rt|time)(ms|s)? "
+    "latency",
+    "element": "element",
+    "fixated": r"(current)?(fix(ation|ated)?)?(item|(interest)?area|aoi|roi|loc|location|side)",
+    "duration": r"(current)?(fix(ation)?|event)?(dur|duration|time|ms)(ms|s)?",
     "kind_of_row": r"(exp|task|test|trial)?(phase|part|stage|section) task(name)? "
     r"(trial|event|screen|block)(type|tag|name|id)? type tag sender routine",
     "fixation_time": r"(current)?fix(ation)?(start|onset|dur|duration|time)?(ms|s)? "

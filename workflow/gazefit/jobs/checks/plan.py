@@ -17,15 +17,15 @@ from gazefit.layout import Layout
 from gazefit.model.catalogue import Model
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, built_marker
 from gazefit.pipeline.plan import Plan
-from gazefit.study.bandit import BanditStudy
 from gazefit.study.check_config import EVERY_RUN, PRIOR_WIDTHS
+from gazefit.study.modelled import ModelledStudy
 from gazefit.study.requests import Refit, requests, sized_designs, true_model
 from gazefit.tasks import StudyFile
 
 JOBS = "jobs.checks"
 
 
-def check_files(config: BanditStudy, layout: Layout) -> list[Path]:
+def check_files(config: ModelledStudy, layout: Layout) -> list[Path]:
     """The checks' parts of the study's tables."""
     return [check_file(layout, check) for check in (EVERY_RUN, *requests(config))]
 
@@ -41,14 +41,14 @@ def _beliefs(layout: Layout, models: Iterable[Model]) -> list[Path]:
 
 def check_model(study: StudyFile, layout: Layout, model: str) -> Job:
     inputs = [layout.fit(model), trials_file(layout)]
-    inputs += _beliefs(layout, [study.config.fitted[model]])
+    inputs += _beliefs(layout, [study.config.modelled.fitted[model]])
     return Job(f"{JOBS}.model:check", {"model": model}, inputs)
 
 
 def refit(
     study: StudyFile, layout: Layout, experiment: str, generating: str, model: str, batch: str
 ) -> Job:
-    config, fitted = study.config, study.config.fitted[model]
+    config, fitted = study.config.modelled, study.config.modelled.fitted[model]
     wanted = Refit(experiment, generating, model)
     asking = [request for request in requests(config).values() if wanted in request.refits]
     first = int(batch) * config.checks.batch
@@ -78,9 +78,13 @@ def refit(
 
 
 def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
-    fitted = study.config.fitted[model]
+    fitted = study.config.modelled.fitted[model]
     wider = fitted.with_parameters([p.widened(PRIOR_WIDTHS[width]) for p in fitted.parameters])
-    spec = {"width": width, "model": wider.essence(), "settings": study.config.settings_for(fitted)}
+    spec = {
+        "width": width,
+        "model": wider.essence(),
+        "settings": study.config.modelled.settings_for(fitted),
+    }
     inputs = [
         trials_file(layout),
         *built_for(layout, [fitted]),
@@ -90,14 +94,14 @@ def widen(study: StudyFile, layout: Layout, width: str, model: str) -> Job:
 
 
 def predict_later(study: StudyFile, layout: Layout, model: str) -> Job:
-    config, fitted = study.config, study.config.fitted[model]
+    config, fitted = study.config.modelled, study.config.modelled.fitted[model]
     spec = {"model": fitted.essence(), "settings": config.settings_for(fitted)}
     spec["share"] = config.checks.later_trials.share
     return Job(f"{JOBS}.later:predict", spec, [trials_file(layout)], [*fitted.sources, ADAPTER])
 
 
 def assess(study: StudyFile, layout: Layout, check: str) -> Job:
-    config = study.config
+    config = study.config.modelled
     spec: dict[str, Any] = {"check": check}
     if check == EVERY_RUN:
         spec["models"] = list(config.fitted)
@@ -108,6 +112,8 @@ def assess(study: StudyFile, layout: Layout, check: str) -> Job:
 
     request = requests(config)[check]
     spec |= getattr(config.checks, check).model_dump() | {"models": request.models}
+    if "comparison" in spec:
+        spec["comparison"] = config.comparison_named(spec["comparison"])
     if check == "prior_width":
         inputs = [widened_file(layout, w, name) for w in PRIOR_WIDTHS for name in request.models]
         inputs += map(layout.fit, request.models)
@@ -138,7 +144,7 @@ def target(plan: Plan, check: str) -> Callable[[Any], list[Path]]:
         found = [
             own_layout(Layout(plan.root / name), check).report
             for name, study in plan.studies.items()
-            if study.task == "bandit" and getattr(study.config.checks, check)
+            if getattr(study.config.checks, check)
         ]
         if not found:
             raise SystemExit(f"Error: no study of this run has `{check}` under `checks:`.")

@@ -1,13 +1,15 @@
 """The jobs of a value-choice study, each with just its own slice of the config."""
 
+from gazefit.jobs import plan as hierarchical
 from gazefit.jobs.paths import estimates_file, trials_file
 from gazefit.layout import Layout
+from gazefit.model.entries import CATALOGUES
 from gazefit.papers.fromer2022.variants import CATALOGUE
 from gazefit.pipeline.job import ADAPTER, TEMPLATES, Job, build_job, built_marker, downloaded
 from gazefit.regression.config import PROGRAM as REGRESSION
 from gazefit.tasks import StudyFile
 
-TABLES = ("simulations", "parameters", "statistics", "regressions", "diagnostics", "claims")
+TABLES = ("parameters", "diagnostics")
 
 
 def prepare(study: StudyFile, layout: Layout) -> Job:
@@ -18,6 +20,10 @@ def prepare(study: StudyFile, layout: Layout) -> Job:
 
 def build(study: StudyFile, layout: Layout, program: str) -> Job:
     return build_job(program, REGRESSION, study.config.inference(), trials_file(layout))
+
+
+def fit(study: StudyFile, layout: Layout, model: str) -> Job:
+    return (regress if model in study.config.formulas else hierarchical.fit)(study, layout, model)
 
 
 def regress(study: StudyFile, layout: Layout, model: str) -> Job:
@@ -46,9 +52,15 @@ def report(study: StudyFile, layout: Layout) -> Job:
     config = study.config
     inputs = [trials_file(layout), *map(layout.fit, config.formulas)]
     inputs += [estimates_file(layout, name) for name in config.variants]
+    parts, more = hierarchical.table_parts(study, layout) if config.modelled else ([], [])
     # Unset keys must stay unset, as a defined model inherits those.
-    spec = config.model_dump(mode="json", exclude_unset=True)
-    return Job("jobs.fromer2022.report:write_all", spec, inputs, [CATALOGUE, *TEMPLATES])
+    spec = {"study": config.model_dump(mode="json", exclude_unset=True), "parts": parts}
+    return Job(
+        "jobs.fromer2022.report:write_all",
+        spec,
+        inputs + more,
+        [CATALOGUE, *CATALOGUES, *TEMPLATES],
+    )
 
 
 def _fits(study: StudyFile) -> int:

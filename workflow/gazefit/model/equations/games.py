@@ -42,6 +42,11 @@ class Games:
         return np.lexsort((self.game, -np.bincount(self.game)[self.game], self.step))
 
     @cached_property
+    def scored_rows(self) -> Index:
+        """In the order of Stan's choices."""
+        return self.by_step[self.scored[self.by_step]]
+
+    @cached_property
     def rows_by_step(self) -> list[Index]:
         return np.split(self.by_step, np.bincount(self.step).cumsum()[:-1])
 

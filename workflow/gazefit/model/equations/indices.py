@@ -89,7 +89,7 @@ def _offers(games: Games) -> tuple[Index, Index]:
     Stan reads its vectors fastest in order, and adds to them fastest when neighbours differ. So
     choices are listed by step.
     """
-    rows = games.by_step[games.scored[games.by_step]]
+    rows = games.scored_rows
     available, chosen = (games.data[name][rows] for name in ("available", "chosen"))
     return rows, np.argsort(2 - available - chosen, 1, kind="stable")[:, : available.sum(1).max()]
 

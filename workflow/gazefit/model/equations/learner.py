@@ -12,11 +12,18 @@ from gazefit.model.equations.algebra import Tree, children, function_of
 from gazefit.model.equations.games import Games, Index
 from gazefit.model.equations.system import System
 
+
+def _lead(x: Any, axis: int, keepdims: bool) -> Any:
+    second, highest = np.sort(x, axis)[-2:]
+    return x - np.where(x == highest, second, highest)
+
+
 _ACROSS: dict[object, Callable] = {
     "option_sum": np.sum,
     "option_mean": np.mean,
     "option_min": np.min,
     "option_max": np.max,
+    "option_lead": _lead,
 }
 _LOGIC: dict[object, Callable] = {
     ast.And: lambda *x: reduce(np.logical_and, x),

@@ -44,7 +44,8 @@ def as_mathml(line: Line, symbols: Mapping[str, str], sign: str) -> str:
             case ast.Constant(value=int(value) | float(value)):
                 return _node("mn", f"{value:g}")
             case ast.Name(id=name):
-                return _node("mi", symbols.get(name, name))
+                symbol = symbols.get(name, name)
+                return _node("mi", f"({symbol})" if " - " in symbol else symbol)
             case ast.BinOp(op=ast.Div()):
                 fraction = _node("mfrac", *map(shown, parts))
                 return _fenced("(", [fraction], ")") if around == _TIGHTEST else fraction

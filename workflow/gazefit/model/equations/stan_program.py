@@ -15,7 +15,7 @@ from gazefit.model.equations.algebra import across_options, names_in
 from gazefit.model.equations.games import Games
 from gazefit.model.equations.givens import Given, split
 from gazefit.model.equations.indices import Indices, by_observation, by_trial
-from gazefit.model.equations.responses import Response
+from gazefit.model.equations.response import Response
 from gazefit.model.equations.stan_block import Block, Code, Level, Names
 from gazefit.model.equations.system import LAPSE, System
 
@@ -46,7 +46,7 @@ def write_program(
 ) -> Written:
     """`slots` holds each fitted parameter's column in Stan's `parameter`, and `fixed` the others'
     values. Priors, links and fixed values are data, so they do not change the program."""
-    system = system.needed_for(["utility", "spread"])
+    system = system.for_response()
     linked = [name for name in system.inputs if name.endswith(ON_LINK)]
     used = [name for name in [*slots, *linked] if name in (*system.inputs, LAPSE)]
     fitted, givens = split(system, games, used, fixed)
@@ -88,7 +88,12 @@ def write_program(
 def _declarations(text: str) -> list[tuple[str, str, str, str]]:
     """From lines of a data block: the type as an argument, the name, the type, and the comment."""
     return [
-        (re.sub(r"(?<=vector)\[.*?\]|(?<=[\[,])[^\],]+", "", declared), name, declared, remark)
+        (
+            re.sub(r"(?<=vector|matrix)\[.*?\]|(?<=[\[,])[^\],]+", "", declared),
+            name,
+            declared,
+            remark,
+        )
         for declared, name, remark in re.findall(r"^\s*(.+) (\w+);(.*)$", text, re.MULTILINE)
     ]
 

@@ -40,6 +40,7 @@ _AMONG_SEEN = {
     "option_mean": "option_sum(if_else(observed, x, 0)) / max(option_sum(observed), 1)",
     "option_min": "option_min(if_else(observed, x, 1e30))",
     "option_max": "option_max(if_else(observed, x, -1e30))",
+    "option_lead": "option_lead(if_else(observed, x, -1e30))",
 }
 
 
@@ -50,7 +51,7 @@ class Equations(Section):
     learn: list[str] = []
     every_trial: list[str] = []
     outputs: dict[str, str] = {}
-    """The `utility`, any `spread` that the response takes, and any `uncertainty` to report."""
+    """The `utility`, the response's terms, and any `uncertainty` to report."""
     response: str = "softmax"
 
     def parsed(self) -> "System":
@@ -153,6 +154,10 @@ class System:
             needed.update(names_in(*(x.value for x in self.updates if x.name in needed)))
         state, learn, every_trial = ([x for x in p if x.name in needed] for p in self.parts[:3])
         return System(state, learn, every_trial, kept)
+
+    def for_response(self) -> "System":
+        """Without what is only reported."""
+        return self.needed_for([line.name for line in self.outputs if line.name != "uncertainty"])
 
     def depending_on(self, names: Collection[str]) -> set[str]:
         """These names, and all that they can affect."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from gazefit.data.timing import Timing
 from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.data_config import FEWEST_PARTICIPANTS
-from gazefit.papers.fromer2022.timing import Timing
 from gazefit.reading.table import Table
 from gazefit.wording import counted
 
@@ -31,7 +31,7 @@ def check_applicable(
             f"the model takes steps of {timing.step:g} s up to a limit of {timing.limit:g} s. Set "
             "`data.time_unit` or `timing.limit`. The model does not apply to free viewing."
         )
-    notes = _check_limit(table, time_column, seconds, timing) if modelled else []
+    notes = check_limit(table, time_column, seconds, timing) if modelled else []
     if timing.long.mean > timing.short.mean and np.cov(design.long_first, share)[0, 1] < -1e-9:
         raise GazefitError(
             f"{table.name}: the first item is shown for less of the time when it is marked as "
@@ -41,7 +41,7 @@ def check_applicable(
     return notes
 
 
-def _check_limit(table: Table, column: str, seconds: np.ndarray, timing: Timing) -> list[str]:
+def check_limit(table: Table, column: str, seconds: np.ndarray, timing: Timing) -> list[str]:
     """Refuse a task that did not end at the limit, and note stray trials in one that did."""
     late = seconds > LIMIT_SLACK * timing.limit
     found = (
@@ -52,8 +52,8 @@ def _check_limit(table: Table, column: str, seconds: np.ndarray, timing: Timing)
     if late.sum() > max(1, MOST_LATE * len(late)):
         problem = (
             f"{found} If your task had a later limit, give it as `timing.limit`. If people looked "
-            "freely between the items, the model does not apply, as it takes presentations as "
-            "imposed: set `models: []` to fit the regressions alone."
+            "freely between the items, moment matching does not apply: give `data.fixations` for "
+            "the models with a likelihood, or set `models: []` to fit the regressions alone."
         )
         table.refuse(late, column, problem)
     return [f"{found} Such trials are kept."] if late.any() else []

@@ -5,9 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from gazefit.data.trials import Trials
-
-USUAL_CONFIDENCE = 4.178  # the mean of Study 2, which stands in where confidence was not rated
+from gazefit.data.trials import USUAL_CONFIDENCE, Trials
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import pandas as pd
 from gazefit.output.cells import number
 from gazefit.papers.fromer2022.claims import rows_of_term
 from gazefit.papers.fromer2022.config import PEOPLE, ValueChoiceStudy
+from gazefit.papers.fromer2022.data_config import Replica
 from gazefit.papers.fromer2022.statistics import statistic_name
 from gazefit.wording import counted, listing
 
@@ -75,6 +76,13 @@ def _source(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
     if len(agree := tables["claims"]["agrees"].dropna()):
         published = counted(len(agree), "published coefficient")
         yield f"Our 95% HDIs hold {agree.sum()} of {published}."
+        if len(
+            known := tables["claims"]
+            .reindex(columns=["generating", "hdi_low", "hdi_high"])
+            .dropna()
+        ):
+            held = known["generating"].astype(float).between(known["hdi_low"], known["hdi_high"])
+            yield f"They hold {held.sum()} of the {len(known)} values that the simulation implies."
 
 
 def _trust(tables: Tables, skipped: Sequence[str]) -> Iterator[str]:
@@ -118,7 +126,9 @@ def _fitted(tables: Tables) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
 def _matches(tables: Tables) -> Iterator[str]:
     fits = {name: targets["matches"].astype(bool) for name, _, targets in _fitted(tables)}
     if good := [name for name, matches in fits.items() if matches.all()]:
-        yield f"The statistics used for fitting are all reproduced by {listing(good)}."
+        sizes = sorted({len(fits[name]) for name in good})
+        count = " or ".join(map(str, sizes))
+        yield f"The {count} statistics used for fitting are all reproduced by {listing(good)}."
     for name, matches in fits.items():
         if missed := (~matches).sum():
             yield f"{name} misses {missed} of the {len(matches)} statistics that it was fitted to."
@@ -154,7 +164,7 @@ def _fits(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
 
 def _recovery(study: ValueChoiceStudy, tables: Tables) -> Iterator[str]:
     """For each model whose fixed values and structure are those that generated the data."""
-    if not study.data.simulate:
+    if not isinstance(study.data.simulate, Replica):
         return
     truth, table = study.data.simulate.parameters, tables["parameters"]
     for name, rows in table[table["converged"].astype(bool)].groupby("model", sort=False):

@@ -1,13 +1,14 @@
 """The keys of a value-choice study that say what its trials are."""
 
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from gazefit.config.base import Section
 from gazefit.data.value_config import ValueTable
 from gazefit.papers.fromer2022.variants import SCALES, check_value
+from gazefit.study.design import RatedDesign
 
 FEWEST_PARTICIPANTS = 4
 
@@ -34,10 +35,23 @@ class Replica(Section):
         return parameters
 
 
+def _kind_of_design(design: Any) -> str:
+    by_likelihood = isinstance(design, RatedDesign) or (
+        isinstance(design, dict) and "truth" in design
+    )
+    return "<truth>" if by_likelihood else "<parameters>"
+
+
+Simulated = Annotated[
+    Annotated[Replica, Tag("<parameters>")] | Annotated[RatedDesign, Tag("<truth>")],
+    Discriminator(_kind_of_design),
+]
+
+
 class ValueChoiceData(ValueTable):
     """A table with one row per trial, or a recipe for simulating one."""
 
-    simulate: Replica | None = None
+    simulate: Simulated | None = None
     """Simulate the trials, instead of `path` or `download`."""
 
     @model_validator(mode="after")
@@ -60,8 +74,15 @@ class ValueChoiceData(ValueTable):
 
     @property
     def has_confidence(self) -> bool:
-        source = self.simulate or self.columns
-        return bool(source and source.confidence)
+        return bool(getattr(self.simulate or self.columns, "confidence", False))
+
+    @property
+    def suits_the_paper(self) -> bool:
+        """Whether two items were on the screen in turn, for known times."""
+        if self.columns and not self.simulate:
+            in_turn = self.watching == "presentations" or (self.columns.shown and not self.watching)
+            return len(self.choices) == 2 and bool(in_turn)
+        return isinstance(self.simulate, Replica)
 
     def anchored(self, folder: Path) -> Self:
         return self if self.simulate else super().anchored(folder)

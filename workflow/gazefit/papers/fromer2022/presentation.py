@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from gazefit.data.timing import Presentation, Timing
 from gazefit.data.trials import Trials
 from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.config import ValueChoiceStudy
-from gazefit.papers.fromer2022.timing import Presentation, Timing
 
 MOST_UNEXPECTED = 0.1  # share of trials
 _SCHEDULES = 200
@@ -14,7 +14,7 @@ _TOLERANCE = 0.02  # of a share, for rounding and screen refreshes
 
 def timing_warnings(study: ValueChoiceStudy, trials: Trials) -> list[str]:
     timing = study.timing
-    if not study.models or (share := unexpected_share(trials, timing)) <= MOST_UNEXPECTED:
+    if not study.variants or (share := unexpected_share(trials, timing)) <= MOST_UNEXPECTED:
         return []
     return [
         f"In {share:.0%} of trials, the items' times on the screen do not fit presentations of "

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from gazefit.data.order import single_games
-from gazefit.data.trials import CONFIDENCE_SCALE, TOP_RATING, Trials
+from gazefit.data.timing import Timing
+from gazefit.data.trials import CONFIDENCE_SCALE, TOP_RATING, USUAL_CONFIDENCE, Trials
 from gazefit.data.value_choices import rated_trials
-from gazefit.papers.fromer2022.behaviour import USUAL_CONFIDENCE, Behaviour, Design
+from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.data_config import Replica
 from gazefit.papers.fromer2022.simulator import Simulator
-from gazefit.papers.fromer2022.timing import Timing
 from gazefit.papers.fromer2022.variants import Variant
 from gazefit.seeds import derive_seed
 
@@ -54,7 +54,7 @@ def as_trials(design: Design, behaviour: Behaviour) -> Trials:
     return rated_trials(
         single_games(pd.Series(design.participant)),
         pd.DataFrame(index=range(len(design))),
-        behaviour.chose_first[:, 0],
+        ~behaviour.chose_first[:, 0],
         ratings=design.value,
         confidence=design.confidence,
         response_time=behaviour.response_time[:, 0],

@@ -9,6 +9,7 @@ from gazefit.output.content import Picture, Report, Section, Table
 from gazefit.papers.fromer2022.comparison import Comparison
 from gazefit.papers.fromer2022.conclusions import Tables, conclusions, model_findings
 from gazefit.papers.fromer2022.config import PEOPLE, ValueChoiceStudy
+from gazefit.papers.fromer2022.data_config import Replica
 from gazefit.papers.fromer2022.presentation import timing_warnings
 from gazefit.papers.fromer2022.statistics import SUMMARIES
 from gazefit.papers.fromer2022.study_trials import unseen_note
@@ -112,7 +113,7 @@ def _fit_checks(comparison: Comparison) -> list[Table]:
 
 def _methods(study: ValueChoiceStudy, comparison: Comparison) -> Iterator[str | Table]:
     timing = study.timing
-    if replica := study.data.simulate:
+    if isinstance(replica := study.data.simulate, Replica):
         values = [f"{name} {value:g}" for name, value in replica.parameters.items()]
         yield (
             f"The data were simulated from the model with {listing(values)}, the same for every "

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from gazefit.data.timing import Timing
 from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.predictors import regression_frame
 from gazefit.papers.fromer2022.simulator import Simulator
 from gazefit.papers.fromer2022.statistics import Pooled, Statistics, draw_resamples
-from gazefit.papers.fromer2022.timing import Timing
 from gazefit.papers.fromer2022.variants import Variant
 from gazefit.regression.config import Regression
 from gazefit.regression.design import build_design

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gazefit.data.timing import Timing
 from gazefit.errors import GazefitError
 from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.kernel import Agent, Clock, run_trials
-from gazefit.papers.fromer2022.timing import Timing
 from gazefit.papers.fromer2022.variants import Variant
 
 FLAT_PRECISION = 1e-6

@@ -26,21 +26,26 @@ def _grid(count: int, columns: int, height: float) -> tuple[Figure, Iterator[Axe
 
 
 def predictive(tables: Tables) -> Figure:
-    families = list(tables["predictive_curves"].groupby("family", sort=False))
-    figure = new_figure(2.1 * len(families))
-    for part, (_, rows) in zip(
-        figure.subfigures(len(families), squeeze=False).flat, families, strict=True
-    ):
+    table = tables["predictive_curves"]
+    table = table.assign(series=table["series"].fillna("") if "series" in table else "")
+    families = list(table.groupby("family", sort=False))
+    heights = [0.25 + 1.85 * -(-rows["statistic"].nunique() // 3) for _, rows in families]
+    figure = new_figure(sum(heights))
+    parts = figure.subfigures(len(families), squeeze=False, height_ratios=heights)
+    for part, (_, rows) in zip(parts.flat, families, strict=True):
         order = tables["loo"].sort_values("log_evidence", ascending=False, kind="stable")
         ranked = list(order["model"][order["model"].isin(rows["model"])])
         shown = dict.fromkeys([*ranked[: MODELS_SHOWN - 1], ranked[-1]])
         curves = list(rows.groupby("statistic", sort=False))
-        panels = part.subplots(1, len(curves), squeeze=False)[0]
+        shape = -(-len(curves) // 3), min(len(curves), 3)
+        panels = [part.add_subplot(*shape, index + 1) for index in range(len(curves))]
         for axes, (statistic, points) in zip(panels, curves, strict=True):
             for index, model in enumerate(shown):
                 mine = points[points["model"] == model]
-                line_with_band(axes, mine, "x", color=colour(index), label=model, linewidth=1)
-            observed = points.drop_duplicates("x")
+                for n, (_, line) in enumerate(mine.groupby("series")):
+                    label = model if n == 0 else None
+                    line_with_band(axes, line, "x", color=colour(index), label=label, linewidth=1)
+            observed = points.drop_duplicates(["series", "x"])
             axes.plot(observed["x"], observed["observed"], "o", color=INK, ms=3, label="data")
             _, x, y = STATISTICS[str(statistic)]
             axes.set(xlabel=x, ylabel=y)

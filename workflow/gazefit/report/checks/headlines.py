@@ -15,7 +15,7 @@ def commonest(tables: Tables, family: str, winner: str | None) -> Iterator[str]:
     for first in tables["prevalence"].query("comparison == @family")[:1].to_dict("records"):
         share = f"about {first['share']:.0%} of people"
         if first["protected_exceedance"] < verdicts.COMMONEST:
-            if family == "choice":  # said of every family, it would crowd out the answers
+            if family.startswith("choice"):  # said of every family, it would crowd out the answers
                 yield "Person by person, no model is clearly the commonest."
         elif first["model"] == winner:
             yield f"It is also the commonest ({share})."

@@ -43,13 +43,15 @@ CHECKS = [
         "Posterior predictive checks",
         say.predictive,
         figures.predictive,
-        "Behaviour beside data simulated from the fitted models (means and 95% HDIs). Each row "
-        "shows the two models with the highest evidence, and the one with the lowest.",
+        "Behaviour beside data simulated from the fitted models (means and 95% HDIs). Each "
+        "comparison shows its two models with the highest evidence, and the one with the lowest. "
+        "Where a panel of times has three lines, they are the 10%, 50% and 90% quantiles.",
         f"A curve agrees with the data unless its p-value is below {MISFIT_BELOW:g}.",
         "Choice models play whole games from their own choices, with their fitted parameters "
         "and any recorded gaze. Where the data do not say what an option would have paid, the "
         "reward is drawn from a normal model of the recorded rewards, in which each option's mean "
-        "may differ between games and drift; binary rewards stay binary. Fixation regressions keep "
+        "may differ between games and drift; binary rewards stay binary. A simulated trial that "
+        "outlasts its recorded looks draws more from the other trials'. Fixation regressions keep "
         f"the recorded choices, and draw new gaze. {LEFT_OUT}",
         hidden=["family"],
     ),

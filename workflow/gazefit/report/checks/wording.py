@@ -16,6 +16,26 @@ STATISTICS = {
     "gaze_distribution": ("the distribution of shares", "Share of gaze", "Proportion"),
     "feedback_gaze": ("its course over the game", "Trial", "Gaze on outcome (s)"),
     "feedback_gaze_distribution": ("its distribution", "Gaze on outcome (s)", "Proportion"),
+    "response_time": ("response times over the game", "Trial", "Response time (s)"),
+    "best_times": (
+        "the times of choosing the best option",
+        "Lead of the best option",
+        "Time, best chosen (s)",
+    ),
+    "worse_times": (
+        "the times of choosing a worse option",
+        "Lead of the best option",
+        "Time, worse chosen (s)",
+    ),
+    "time_by_value": ("time by overall value", "Mean rating", "Mean time (s)"),
+    "choice_by_value": ("choice by value", "Item's lead in rating", "Item chosen"),
+    "choice_by_dwell": ("choice by dwell advantage", "Item's lead in dwell (s)", "Item chosen"),
+    "choice_by_gaze": ("choice by gaze advantage", "Item's lead in share of gaze", "Item chosen"),
+    "choice_by_last_look": (
+        "choice by last look",
+        "Last-seen item's lead in rating",
+        "Last-seen item chosen",
+    ),
 }
 FIGURES = "checks-"
 

@@ -95,7 +95,9 @@ def rank_panel(results: Results) -> Panel | None:
 
     what = " and of ".join(measures)
     caption = f"Share of {what} by the option's rank, in the first and last block."
-    if "gaze" in measures and not (results.study.design or results.study.option_means):
+    if "gaze" in measures and not (
+        results.study.design or getattr(results.study, "option_means", None)
+    ):
         caption += " Gaze counts only in games whose choices reveal the rank of every option."
     return Panel("Learning", caption, draw, ERROR_BARS)
 

@@ -61,8 +61,8 @@ def _best_model(results: Results, comparison: str, published: str) -> Claim:
     if absent := [m for m in study.comparisons.get(comparison) or [] if m not in members]:
         claim += f", without {listing(absent)}"
     generating = None
-    if source := study.generating_models.get(study.fitted[published].family):
-        compared = {*true_models(study, source.family)} & {*members}
+    if source := study.generating_models.get(study.fitted[published].kind):
+        compared = {*true_models(study, source.kind)} & {*members}
         generating = source.name + ("" if compared else " (not compared)")
     ranking = results.rankings[comparison]
     complete = not ranking.left_out

@@ -8,12 +8,12 @@ import pandas as pd
 
 from gazefit.model.catalogue import Model
 from gazefit.report.findings.ranking import Ranking
-from gazefit.study.bandit import BanditStudy
+from gazefit.study.modelled import ModelledStudy
 
 
 @dataclass(frozen=True)
 class Results:
-    study: BanditStudy
+    study: ModelledStudy
     tables: Mapping[str, pd.DataFrame]
 
     def rows(self, table: str, **wanted: object) -> pd.DataFrame:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from gazefit.model.catalogue import Model
 from gazefit.model.rules import GAZE_PRODUCT
-from gazefit.study.bandit import BanditStudy
-from gazefit.study.design import Design
+from gazefit.study.design import Population
+from gazefit.study.modelled import ModelledStudy
 
 
 def _equations(model: Model) -> tuple:
@@ -17,19 +17,19 @@ def _equations(model: Model) -> tuple:
     return model.stan, model.learning, model.written, {*model.choice}, {*model.predictors}, fixed
 
 
-def true_models(study: BanditStudy, family: str) -> list[str]:
+def true_models(study: ModelledStudy, family: str) -> list[str]:
     """The fitted models with the generating model's equations; that model itself first."""
     if (source := study.generating_models.get(family)) is None:
         return []
     same = [
         name
         for name, model in study.fitted.items()
-        if model.family == family and _equations(model) == _equations(source)
+        if model.kind == family and _equations(model) == _equations(source)
     ]
     return sorted(same, key=lambda name: name != source.name)
 
 
-def with_generating_values(parameters: pd.DataFrame, study: BanditStudy) -> pd.DataFrame:
+def with_generating_values(parameters: pd.DataFrame, study: ModelledStudy) -> pd.DataFrame:
     """The table of parameters, with a column `generating` if the data come from a design."""
     if study.design is None:
         return parameters
@@ -45,7 +45,7 @@ def with_generating_values(parameters: pd.DataFrame, study: BanditStudy) -> pd.D
 
 
 def _true_values(
-    model: Model, source: Model, design: Design
+    model: Model, source: Model, design: Population
 ) -> Iterator[tuple[str, str, str, float]]:
     """Parameter, level, term and value."""
     truth = design.truth[source.name]
@@ -58,7 +58,7 @@ def _true_values(
         yield name, "group", "", value
 
     links = {parameter.name: parameter.link for parameter in source.parameters}
-    kinds = list(design.games) if isinstance(design.games, dict) else []
+    kinds = list(design.game_types)
     for parameter in model.parameters:
         if parameter.name in truth and parameter.link == links[parameter.name]:
             shift = truth[parameter.name].shift
