@@ -14,5 +14,5 @@ public:
   - fromer2022_study1
   - fromer2022_study2
 
-# `snakemake --cores N large`: real data of 965 participants.
-large: [bahrami2020]
+# `snakemake --cores N large`: real data that take hours.
+large: [bahrami2020, fromer2022_study1_likelihood, fromer2022_study2_likelihood]

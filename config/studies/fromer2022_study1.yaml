@@ -28,22 +28,7 @@ exclude:
   participants: [1019]      # as the authors do
   second_item_unseen: true
 
-models:
-  # By matching moments, as the paper does
-  - Bayesian
-  - FlatPrior
-  - ZeroPrior
-  - Extended
-  # By likelihood. Confidence was not rated.
-  - Sampling
-  - Sampling-UnbiasedPrior
-  - Sampling-ZeroPrior
-  - Sampling-FlatPrior
-  - aDDM
-  - aDDM-collapsing
-
-comparisons:
-  prior: [Sampling-UnbiasedPrior, Sampling-ZeroPrior, Sampling-FlatPrior]
+models: [Bayesian, FlatPrior, ZeroPrior, Extended]
 
 # The paper's formulas, with its random effects.
 regressions:
@@ -57,9 +42,8 @@ regressions:
       log_rt ~ value_difference + overall_value
       + (1 + value_difference + overall_value | participant)
 
-# The model that the paper favours, and every coefficient that it prints for this study.
+# Every coefficient that the paper prints for this study.
 published:
-  best: {prior: Sampling-UnbiasedPrior}
   choice:
     intercept: 0.10
     relative_value: 3.76

@@ -28,26 +28,7 @@ data:
 exclude:
   second_item_unseen: true
 
-models:
-  # By matching moments, as the paper does
-  - Bayesian
-  - FlatPrior
-  - ZeroPrior
-  - AverageConfidence
-  - Overconfident
-  - Underconfident
-  - Extended
-  # By likelihood
-  - Sampling
-  - Sampling-UnbiasedPrior
-  - Sampling-ZeroPrior
-  - Sampling-FlatPrior
-  - Sampling-AverageConfidence
-  - aDDM
-  - aDDM-collapsing
-
-comparisons:
-  confidence: [Sampling, Sampling-AverageConfidence]
+models: [Bayesian, FlatPrior, ZeroPrior, AverageConfidence, Overconfident, Underconfident, Extended]
 
 # The paper's formulas, with its random effects.
 regressions:
@@ -76,9 +57,8 @@ regressions:
       + confidence_bias
       + (1 + value_difference + overall_value | participant)
 
-# The model that the paper favours, and every coefficient that it prints for this study.
+# Every coefficient that the paper prints for this study.
 published:
-  best: {confidence: Sampling}
   choice:
     intercept: 0.19
     relative_value: 3.39
