@@ -15,7 +15,8 @@ from gazefit.model.cells import build_hierarchy
 from gazefit.model.choosing import Chooser
 from gazefit.model.settings import ModelSettings
 from gazefit.study.design import Design, TrueValue
-from gazefit.study.simulating import LINK, blank_trials, simulate_experiment, true_parameters
+from gazefit.study.simulating import blank_trials, simulate_experiment
+from gazefit.study.true_values import LINK, true_parameters
 from gazefit.tasks import load_study
 
 CORES = 2
@@ -122,4 +123,4 @@ def _restless_trials(model, design, study):
     hierarchy, on_link = true_parameters(model, design, blank, SETTINGS.unit, rng)
     chooser = Chooser(model, blank, hierarchy, blank.game)
     true = chooser.from_link({name: values[None] for name, values in on_link.items()})
-    return replace(blank, choice=chooser.play(true, rng)[0])
+    return replace(blank, choice=chooser.play(true, rng).choice[0])

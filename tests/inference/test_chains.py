@@ -13,6 +13,7 @@ from gazefit.engine.draws import Draws, Run
 from gazefit.engine.nuts import nutpie_chains
 from gazefit.engine.program import Program
 from gazefit.errors import GazefitError
+from gazefit.inference.coordinates import PILOTS
 from gazefit.inference.fit import MOST_DRAWS, SAMPLERS, fit_program
 
 NORMAL = "parameters { vector[2] x; } model { target += normal_lpdf(x | 3, 2); }"
@@ -46,7 +47,15 @@ def test_a_program_that_cannot_start_is_an_error(tmp_path):
 
 
 def scripted_fit(
-    tmp_path, monkeypatch, memory=0.0, offset=0.0, diverges=None, retries=2, steps=7, inertia=0
+    tmp_path,
+    monkeypatch,
+    memory=0.0,
+    offset=0.0,
+    diverges=None,
+    retries=2,
+    steps=7,
+    inertia=0,
+    **more,
 ):
     """A fit of autoregressive chains, and the runs and lengths that it asked for."""
     asked = []
@@ -73,8 +82,8 @@ def scripted_fit(
         return xr.Dataset({"x": (("chain", "draw", "i"), variables["x"])})
 
     monkeypatch.setitem(SAMPLERS, "nutpie", scripted)
-    settings = Inference(sampling={"retries": retries})
-    return fit_program(program_of(NORMAL, tmp_path), {}, settings, "x", label), asked
+    settings = Inference(sampling={"retries": retries, "draws": 1000})
+    return fit_program(program_of(NORMAL, tmp_path), {}, settings, "x", label, **more), asked
 
 
 def test_slow_chains_go_on_without_starting_again(tmp_path, monkeypatch):
@@ -106,6 +115,15 @@ def test_trajectories_that_are_cut_short_get_a_deeper_tree(tmp_path, monkeypatch
     assert fit.diagnostics.problems == ["100% of transitions hit the tree depth"]
     fit, _ = scripted_fit(tmp_path, monkeypatch, steps=1023)
     assert fit.diagnostics.converged and fit.run.max_depth == 11
+
+
+def test_a_divergence_in_the_last_pilot_shrinks_the_first_steps(tmp_path, monkeypatch):
+    def diverges(run):
+        return [5] if run.target_accept < 0.9 else []
+
+    pilots = {"pilots": PILOTS, "refine": lambda data, _: data}
+    fit, _ = scripted_fit(tmp_path, monkeypatch, diverges=diverges, **pilots)
+    assert fit.diagnostics.converged and fit.diagnostics.attempts == 1
 
 
 def test_a_divergence_ends_the_run_early_and_shrinks_the_steps(tmp_path, monkeypatch):

@@ -118,7 +118,7 @@ def test_glam_agrees_with_the_published_estimates(public_data):
         )
 
 
-# Around the estimates from real data: most of the default priors' mass gives trials that end at once.
+# Narrower than the defaults, around values that give response times like people's.
 NARROW = {
     "confidence_slope": {"location": "normal(-4.5, 0.3)", "scale": "half_normal(0.2)"},
     "sample_cost": {"location": "normal(-2.9, 0.3)", "scale": "half_normal(0.2)"},

@@ -42,5 +42,5 @@ def test_coefficients_agree_with_lme4_and_the_paper(
     assert distance.max() < 0.2
     # lme4 takes the group SDs as known, so its errors are somewhat smaller.
     assert ratio.between(0.9, 1.25).all()
-    for term, printed in study.published[regression].items():
+    for term, printed in study.published.coefficients[regression].items():
         assert ours["hdi_low"][term] < printed < ours["hdi_high"][term], term

@@ -37,7 +37,7 @@ def run(study, folder, spoil=None):
             spoiled = replace(load_fit(layout, name), problems=["it was spoiled"])
             write_json(asdict(spoiled), estimates_file(layout, name))
     write_all(layout, plan.report(file, layout).spec, 1)
-    tables = {name: pd.read_csv(layout.table(name)) for name in plan.TABLES}
+    tables = {path.stem: pd.read_csv(path) for path in folder.glob("tables/*.csv")}
     return tables, layout.report.read_text(encoding="utf-8")
 
 

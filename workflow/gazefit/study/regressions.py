@@ -58,5 +58,6 @@ def _any_beliefs(source: str, study: ModelledStudy, trials: Trials) -> Beliefs:
     model, rng = study.fitted[source], np.random.default_rng(0)
     chooser = Chooser(model, trials, *build_hierarchy(model, trials, "participant"))
     system = chooser.system
-    names = ["probability", *(line.name for line in system.outputs), *system.states, *system.learnt]
+    reported = [line.name for line in system.outputs if line.name == "uncertainty"]
+    names = ["probability", *reported, *system.states, *system.learnt]
     return as_beliefs(chooser, {name: rng.random(trials.available.shape) for name in names})

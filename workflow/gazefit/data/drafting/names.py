@@ -39,7 +39,10 @@ _NAMES = {
 }
 _COUNTER = r"(id|nr|no|num|number|n|index|idx|code|label)?\d?"
 NO_RESPONSE = r"none|miss(ed|ing)?|time ?out|no[ _]?resp(onse)?|too[ _]slow|-1|-?9{2,}"
-GAZE = r"^(?!.*(post|feedback|outcome|count|started|stopped|\b(n|num|first|last|x|y)\b)).*(gaze|fix|dwell|look)"
+GAZE = (
+    r"^(?!.*(post|feedback|outcome|count|started|stopped|\b(n|num|first|last|x|y)\b))"
+    r".*(gaze|fix|dwell|look)"
+)
 REWARD = (
     r"^(?!.*(gaze|fix|dwell|look|mean|prob|expect|total|cum|var|time|onset|\b(p|sd|mu)\b))"
     r"(.*(reward|payoff|outcome|points|payout|\brew\b)|r$)"

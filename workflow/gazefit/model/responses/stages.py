@@ -15,6 +15,7 @@ from gazefit.data.timing import Timing
 POINTS, DELAYED_POINTS = {0.1: 16, 0.01: 32, -np.inf: 64}, 10
 BRIEF_TRIAL = 0.35  # of that median: such a trial counts as having a brief look
 RESOLVED = 0.75  # over the points + 1: the variance, between bounds of ±1, that they can resolve
+UNDER_ROUNDING = 0.022  # below this variance, a density is lost in the rounding of the sines
 NEVER = 1e4  # seconds
 # Seconds over which Frömer's bounds are taken as straight. They curve most at first, and as the
 # deadline nears.
@@ -111,7 +112,7 @@ def layout(
         "blocks": blocks,
         "n_going": going,
         "choice_place": np.argsort(stage_choice[looks.position[order] == 0]) + 1,
-        "too_early": RESOLVED / (1 + points[rows]),
+        "too_early": np.maximum(RESOLVED / (1 + points[rows]), UNDER_ROUNDING),
     }
 
 

@@ -59,7 +59,9 @@ def _has_likelihood(name: str, defined: dict[str, Any]) -> bool:
             break
         if entry.keys() & {*WRITTEN, "choice", "learning", "stan"}:
             return True
-        name = str(entry.get("extends", name))
+        if not entry.get("extends"):
+            return False
+        name = str(entry["extends"])
     return name in catalogue()
 
 
