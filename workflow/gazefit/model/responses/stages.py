@@ -12,10 +12,11 @@ from gazefit.data.timing import Timing
 
 # Points between the bounds, for trials whose first and last look are at least this share of the
 # person's median time. With a delay, it is not known in which look the decision falls.
-POINTS, DELAYED_POINTS = {0.1: 16, 0.01: 32, -np.inf: 64}, 10
+POINTS, DELAYED_POINTS = {0.3: 16, 0.12: 24, 0.04: 40, -np.inf: 64}, 10
 BRIEF_TRIAL = 0.35  # of that median: such a trial counts as having a brief look
 RESOLVED = 0.75  # over the points + 1: the variance, between bounds of ±1, that they can resolve
 UNDER_ROUNDING = 0.022  # below this variance, a density is lost in the rounding of the sines
+FLEETING = 0.005  # seconds
 NEVER = 1e4  # seconds
 # Seconds over which Frömer's bounds are taken as straight. They curve most at first, and as the
 # deadline nears.
@@ -43,6 +44,12 @@ class Stages:
         since = self.seconds[self.looks.trial] - self.opens
         closed = np.where(self.looks.is_last, -NEVER, since - self.looks.seconds)
         return np.stack([since, closed, self.looks.seconds])
+
+
+def for_attention(looks: Looks) -> Stages:
+    """A last look that no grid could resolve goes to the one before it."""
+    fleeting = looks.is_last & (looks.position > 0) & (looks.seconds < FLEETING)
+    return Stages(looks.where(~fleeting).until(looks.total), looks.total)
 
 
 def for_sampling(looks: Looks, timing: Timing, deadline: float, flat: bool) -> Stages:

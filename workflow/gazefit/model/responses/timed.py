@@ -13,7 +13,7 @@ from gazefit.data.looks import Index, Seconds
 from gazefit.model.equations.games import Flags
 from gazefit.model.equations.response import Outputs, Response
 from gazefit.model.responses.functions import stan_function
-from gazefit.model.responses.stages import NEVER, Stages, for_sampling, knots, layout
+from gazefit.model.responses.stages import NEVER, Stages, for_attention, for_sampling, knots, layout
 
 if TYPE_CHECKING:  # planning a run does without pandas
     from gazefit.data.trials import Trials
@@ -67,7 +67,7 @@ def _start(outputs: Outputs) -> Any:
 
 def _attention_stages(trials: Trials) -> Stages:
     assert trials.looks is not None
-    return Stages(trials.looks, trials.looks.total)
+    return for_attention(trials.looks)
 
 
 def _attention_inputs(
