@@ -15,4 +15,4 @@ public:
   - fromer2022_study2
 
 # `snakemake --cores N large`: real data that take hours.
-large: [bahrami2020, fromer2022_study1_likelihood, fromer2022_study2_likelihood]
+large: [bahrami2020]

@@ -28,7 +28,20 @@ exclude:
   participants: [1019]      # as the authors do
   second_item_unseen: true
 
-models: [Bayesian, FlatPrior, ZeroPrior, Extended]
+models:
+  # As in the paper: one set of values for everyone, matched to a few statistics
+  - Bayesian
+  - FlatPrior
+  - ZeroPrior
+  - Extended
+  # By likelihood, with each person's values
+  - Sampling
+  - Sampling-UnbiasedPrior
+  - Sampling-ZeroPrior
+  - Sampling-FlatPrior
+  - aDDM
+comparisons:
+  prior: [Sampling-UnbiasedPrior, Sampling-ZeroPrior, Sampling-FlatPrior]
 
 # The paper's formulas, with its random effects.
 regressions:
@@ -42,8 +55,9 @@ regressions:
       log_rt ~ value_difference + overall_value
       + (1 + value_difference + overall_value | participant)
 
-# Every coefficient that the paper prints for this study.
+# The paper's verdict, and every coefficient that it prints for this study.
 published:
+  best: {prior: Sampling-UnbiasedPrior}
   choice:
     intercept: 0.10
     relative_value: 3.76

@@ -28,7 +28,24 @@ data:
 exclude:
   second_item_unseen: true
 
-models: [Bayesian, FlatPrior, ZeroPrior, AverageConfidence, Overconfident, Underconfident, Extended]
+models:
+  # As in the paper: one set of values for everyone, matched to a few statistics
+  - Bayesian
+  - FlatPrior
+  - ZeroPrior
+  - AverageConfidence
+  - Overconfident
+  - Underconfident
+  - Extended
+  # By likelihood, with each person's values
+  - Sampling
+  - Sampling-UnbiasedPrior
+  - Sampling-ZeroPrior
+  - Sampling-FlatPrior
+  - Sampling-AverageConfidence
+  - aDDM
+comparisons:
+  confidence: [Sampling, Sampling-AverageConfidence]
 
 # The paper's formulas, with its random effects.
 regressions:
@@ -57,8 +74,9 @@ regressions:
       + confidence_bias
       + (1 + value_difference + overall_value | participant)
 
-# Every coefficient that the paper prints for this study.
+# The paper's verdict, and every coefficient that it prints for this study.
 published:
+  best: {confidence: Sampling}
   choice:
     intercept: 0.19
     relative_value: 3.39

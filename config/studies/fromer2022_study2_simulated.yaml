@@ -2,6 +2,7 @@
 # recovers what was put in: values near the Extended model's estimates from the real data.
 extends: fromer2022_study2
 title: "Simulated twin of Frömer et al. (2022), Study 2"
+models: [Bayesian, FlatPrior, ZeroPrior, AverageConfidence, Overconfident, Underconfident, Extended]
 
 data:
   simulate:

@@ -9,8 +9,9 @@ from scipy.special import logsumexp
 from gazefit.data.trials import Trials
 from gazefit.inference.hierarchical_fit import BY_OBSERVATION
 from gazefit.inference.posterior import stored_draws
-from gazefit.model.bound import bind
+from gazefit.model.bound import as_scored, bind
 from gazefit.model.catalogue import Model
+from gazefit.model.resolution import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.study.check import last_share
 
@@ -21,13 +22,12 @@ def score_later_trials(
     model: Model, trials: Trials, settings: ModelSettings, share: float, threads: int = 1
 ) -> pd.DataFrame:
     """By participant, the held-out `trials` and their `elpd`: none if the fit does not converge."""
-    whole = bind(model, trials, settings)
-    later = last_share(whole.trials, share)
-    earlier = bind(model, replace(trials, unscored=~trials.scored | later), settings)
-    fit = earlier.stan.fit(settings, model.name, threads)
-    elpd = np.full(len(trials), np.nan)
-    if fit.diagnostics.converged:
-        group, z = stored_draws(whole.stan.hierarchy, fit.posterior, DRAWS)
+    later = last_share(as_scored(trials, settings, model), share)
+    earlier = replace(trials, unscored=~trials.scored | later)
+    found = fit_resolved(model, earlier, settings, threads=threads)
+    whole, elpd = bind(model, trials, found.bound.settings), np.full(len(trials), np.nan)
+    if not found.problems:
+        group, z = stored_draws(whole.stan.hierarchy, found.fit.posterior, DRAWS)
         total = np.full(len(whole.scored), -np.inf)
         for chunk in whole.stan.generate("log_lik", BY_OBSERVATION, group, z):
             total = np.logaddexp(total, logsumexp(chunk, axis=0))

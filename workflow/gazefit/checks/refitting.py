@@ -17,8 +17,9 @@ from gazefit.inference.posterior import group_draws
 from gazefit.inference.priors import draw_prior, draw_units
 from gazefit.inference.recovery import estimates, ranks
 from gazefit.model.beliefs import Beliefs
-from gazefit.model.bound import Bound, bind
+from gazefit.model.bound import Bound
 from gazefit.model.catalogue import Model
+from gazefit.model.resolution import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.model.simulation import simulate
 from gazefit.seeds import derive_seed
@@ -88,10 +89,10 @@ def _fit(
     data: Simulated, model: Model, settings: ModelSettings, seed: int, evidence: bool
 ) -> tuple[dict, Tables]:
     settings = settings.model_copy(update={"seed": seed})
-    stan = bind(model, data.trials, settings, data.beliefs).stan
-    fit = stan.fit(settings, model.name)
-    outcome = {"converged": fit.diagnostics.converged, "note": "; ".join(fit.diagnostics.problems)}
-    if evidence and fit.diagnostics.converged:
+    resolved = fit_resolved(model, data.trials, settings, data.beliefs)
+    stan, fit, problems = resolved.bound.stan, resolved.fit, resolved.problems
+    outcome = {"converged": not problems, "note": "; ".join(problems)}
+    if evidence and not problems:
         found = stan.evidence(fit, derive_seed(seed, model.name, "evidence"))
         outcome |= {key: getattr(found, key) for key in ("log_evidence", "mcse", "reliable")}
     tables = {"estimates": estimates(stan.hierarchy, fit, data.truth)}

@@ -5,6 +5,7 @@ import pandas as pd
 
 from gazefit.data.trials import Trials
 from gazefit.engine.program import Array
+from gazefit.model.equations.learner import option_lead
 
 QUANTILES = (0.1, 0.5, 0.9)
 DIFFICULTIES, BINS = 3, 7
@@ -42,9 +43,7 @@ def _worth(trials: Trials) -> Array:
 
 def _lead(values: Array, available: np.ndarray) -> Array:
     """Over the best other option on offer."""
-    values = np.where(available, values, -1e30)
-    second, highest = np.sort(values, axis=1)[:, -2:].T[:, :, None]
-    return values - np.where(values == highest, second, highest)
+    return option_lead(np.where(available, values, -1e30).T).T
 
 
 def _measures(trials: Trials, recorded: Trials, with_looks: bool) -> dict[str, tuple[Array, Array]]:

@@ -18,6 +18,8 @@ class Run:
     max_depth: int = 10
     spare_draws: int = 0
     """How many more each chain may be asked for."""
+    near_normal: bool = False
+    """Whether the sampler may count on that for its speed. Its draws are right either way."""
 
 
 @dataclass(frozen=True)

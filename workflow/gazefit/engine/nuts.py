@@ -23,6 +23,9 @@ POLL_MILLISECONDS = 20
 SECONDS_BETWEEN_REPORTS = 15
 SECONDS_BETWEEN_EVENTS = 0.5
 STATISTICS = ["unconstrained_draw", "logp", "diverging", "n_steps", "energy"]
+# A normal posterior is integrated exactly, so that steps can be long. Its trajectories give
+# independent draws after a time of π/2, but would only turn back at π.
+NEAR_NORMAL = {"exact_normal_trajectory": True, "target_integration_time": 2.4, "mindepth": 2}
 
 
 @contextmanager
@@ -69,6 +72,7 @@ class _Chain:
             progress_rate=POLL_MILLISECONDS,
             progress_callback=partial(self._progress.__setitem__, slice(None)),
             blocking=False,
+            **(NEAR_NORMAL if run.near_normal else {}),
         )
 
     @property

@@ -4,6 +4,7 @@ They are tuned at a mode, then on short pilot runs. They change how fast a chain
 what it converges to. Any point near their origin is a plausible start.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -23,8 +24,8 @@ from gazefit.inference.hierarchy import Array, Hierarchy
 from gazefit.inference.priors import quantile, spread
 
 PILOTS = (
-    Run(chains=4, warmup=30, draws=30, target_accept=0.8, seed=0, max_depth=4),
-    Run(chains=4, warmup=30, draws=100, target_accept=0.8, seed=0, max_depth=5),
+    Run(chains=4, warmup=30, draws=30, target_accept=0.8, seed=0, max_depth=4, near_normal=True),
+    Run(chains=4, warmup=30, draws=100, target_accept=0.8, seed=0, max_depth=5, near_normal=True),
 )
 MODE_SEARCHES = 3
 MODE_ITERATIONS = 80
@@ -32,6 +33,9 @@ OVERDISPERSION = 1.5  # of starting points, against the posterior as last seen
 MOST_POINTS = 2000
 MOST_GRADIENTS = 600
 MOST_SKEW = 0.8  # of the width: the steeper tail is then a ninth as wide as the other
+
+Trim = Callable[[Array, Array], StanData]
+"""From draws of the group parameters and z, the likelihood's data without what is idle there."""
 
 
 def plain_coordinates(hierarchy: Hierarchy) -> dict[str, Any]:
@@ -58,6 +62,7 @@ class Tuner:
     program: Program
     hierarchy: Hierarchy
     design: StanData
+    trim: Trim | None = None
 
     @cached_property
     def plain(self) -> Density:
@@ -89,7 +94,7 @@ class Tuner:
             moves = moves[np.concatenate([hierarchy.absorption[1], own])]
             by_group, by_z = np.hsplit(np.vstack([moves, -moves]), [len(width)])
             data |= self._approximation(group + by_group, z + by_z[:, None])
-        return data
+        return data | dict(self.trim(group[None], z[None]) if self.trim else {})
 
     def _climb(self, start: Array, width: Array) -> tuple[float, Array, Array]:
         """Minus the log density at a mode near `start`, and the group parameters and z there."""
@@ -114,9 +119,11 @@ class Tuner:
         """Data whose coordinates fit these draws, which were made under `data`."""
         points = _typical_points(draws)
         refined = {**data, **_group_coordinates(data, points[:, : data["n_group"]])}
-        if self.hierarchy.z_shape[1]:
-            points = points[:: -(-len(points) // MOST_POINTS)]
-            group, z = self.program.bind(data).evaluate(points, ["group", "z"]).values()
+        points = points[:: -(-len(points) // MOST_POINTS)]
+        found = self.program.bind(data).evaluate(points)
+        group, z = found["group"], found.get("z", np.zeros((len(points), *self.hierarchy.z_shape)))
+        refined |= self.trim(group, z) if self.trim else {}
+        if z.size:
             every = -(-len(points) // MOST_GRADIENTS)
             refined |= self._approximation(group[::every], z[::every])
             refined |= _skew_coordinates(standardised(self.hierarchy, refined, group, z))

@@ -25,7 +25,7 @@ FOLDS = 3  # fitted on one third, used on the next: no two thirds vouch for each
 TAIL_DF = 12
 TARGET_ERROR = 0.1
 USUAL_EVALUATIONS = 12_000
-FEWEST_DRAWS = 240
+FEWEST_DRAWS, ENOUGH_DRAWS = 240, 1000
 MOST_PARTICLES = 400
 
 Terms = Callable[[Array, Array], tuple[Array, Array]]
@@ -100,6 +100,7 @@ def estimate_evidence(group: Array, units: Array, terms: Terms, seed: int) -> Ev
 
     particles = _particles_needed(proposals[0], group[:, folds[1]], units[:, folds[1]], terms)
     count = max(USUAL_EVALUATIONS // (2 * particles), FEWEST_DRAWS)
+    count = min(count, ENOUGH_DRAWS) if units.size else count
     log.info("Estimating the evidence with %d draws of %d particles.", count, particles)
     evidence = estimate(particles, count)
     affordable = particles * count <= 2 * USUAL_EVALUATIONS

@@ -25,6 +25,7 @@ FIRST_LOOK = 250  # draws: chains are checked for divergences here, and at each 
 MOST_SHORTFALL = 6  # chains that need to be longer than this many times start again
 HOPELESS_DRAWS = 10_000  # chains that seem to need more than this, and more than are allowed,
 MOST_HOPELESS = 2  # in this many attempts, are given up
+MOST_STEPS_IF_NORMAL = 12  # for each draw of the last pilot
 MARGIN = 1.2  # on the length that seems to be needed
 
 Label = Callable[[dict[str, Array]], xr.Dataset]
@@ -66,18 +67,20 @@ def fit_program(
     started = time.perf_counter()
     data = source() if callable(source) else source
     start_chains = SAMPLERS[settings.sampler]
-    steep = False
+    steep = near_normal = False
     for stage, pilot in enumerate(pilots):
         assert refine is not None
         seed = derive_seed(settings.seed, name, "pilot", stage)
         with start_chains(program, data, replace(pilot, seed=seed, threads=threads)) as chains:
             draws = chains(pilot.draws)
         data, steep = refine(data, draws), bool(draws.diverging.any())
+        near_normal = not steep and float(draws.steps.mean()) < MOST_STEPS_IF_NORMAL
 
     asked = settings.sampling
     most = asked.draws * (MOST_DRAWS if asked.retries else 1)
     warmup = asked.warmup or (WARMUP_AFTER_PILOTS if pilots else WARMUP)
     run = Run(asked.chains, warmup, asked.draws, asked.target_accept, 0, threads)
+    run = replace(run, near_normal=near_normal)
     if steep and asked.retries:  # a first attempt with the usual steps would only be thrown away
         run = _with_smaller_steps(run)
         log.info("The last pilot run diverged. Starting at acceptance %.4g.", run.target_accept)
@@ -101,6 +104,7 @@ def fit_program(
         hopeless += not found.shortfall * fit.run.draws <= max(most, HOPELESS_DRAWS)
         if found.converged or is_last or hopeless == MOST_HOPELESS:
             break
+        run = replace(run, near_normal=False)
         if found.divergences:
             run = _with_smaller_steps(run)
             log.info("A transition diverged. Restarting at acceptance %.4g.", run.target_accept)

@@ -9,7 +9,7 @@ import xarray as xr
 from gazefit.config.base import Inference
 from gazefit.engine.program import Array, Density, Program, StanData
 from gazefit.inference.bridge import Evidence
-from gazefit.inference.coordinates import PILOTS, Tuner, plain_coordinates, plain_points
+from gazefit.inference.coordinates import PILOTS, Trim, Tuner, plain_coordinates, plain_points
 from gazefit.inference.evidence import estimate_evidence
 from gazefit.inference.fit import Fit, fit_program
 from gazefit.inference.hierarchy import Hierarchy
@@ -25,6 +25,7 @@ class HierarchicalModel:
     program: Program
     hierarchy: Hierarchy
     likelihood_data: StanData
+    trim: Trim | None = None
 
     @property
     def design(self) -> StanData:
@@ -36,7 +37,7 @@ class HierarchicalModel:
         return self.program.bind(data)
 
     def fit(self, settings: Inference, name: str, threads: int = 1) -> Fit:
-        tuner = Tuner(self.program, self.hierarchy, self.design)
+        tuner = Tuner(self.program, self.hierarchy, self.design, self.trim)
         return fit_program(
             self.program,
             lambda: tuner.at_mode(derive_seed(settings.seed, name, "mode")),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from gazefit.data.looks import Index
 from gazefit.data.trials import Trials
 from gazefit.engine.program import Program
 from gazefit.inference.hierarchical_fit import HierarchicalModel
@@ -14,7 +15,6 @@ from gazefit.model.beliefs import Beliefs, mean_beliefs
 from gazefit.model.catalogue import Model
 from gazefit.model.cells import build_hierarchy
 from gazefit.model.choosing import Chooser
-from gazefit.model.equations.games import Index
 from gazefit.model.fixation_design import absolute_design, relative_design, smallest_share
 from gazefit.model.settings import ModelSettings
 

@@ -3,13 +3,15 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gazefit.data.looks import Index
 from gazefit.data.trials import Trials
-from gazefit.engine.program import Array, Program
+from gazefit.engine.program import Array, Program, StanData
+from gazefit.errors import GazefitError
 from gazefit.inference.hierarchical_fit import HierarchicalModel
 from gazefit.inference.hierarchy import Hierarchy, inverse_link
 from gazefit.model.catalogue import Model
@@ -23,7 +25,7 @@ from gazefit.model.equations.algebra import (
     simplified,
     substituted,
 )
-from gazefit.model.equations.games import Games, Index
+from gazefit.model.equations.games import Games
 from gazefit.model.equations.learner import Moment, moments
 from gazefit.model.equations.stan_program import ON_LINK, write_program
 from gazefit.model.equations.system import LAPSE, System
@@ -34,6 +36,7 @@ from gazefit.model.responses.timed import ATTENTION, DELAY, FIXATED, UNFIXATED, 
 
 STANLI_MOST_BRANCHED = 80_000  # trials × options
 WORTH_COMPILING = 200_000  # trials × options: from here it saves more time than it takes
+DELAY_DRAWS = 200
 _INVERSE_LINKS = {
     "identity": "x",
     "log": "exp(x)",
@@ -76,7 +79,7 @@ class Chooser:
     hierarchy: Hierarchy
     cell: Index
 
-    @property
+    @cached_property
     def response(self) -> Choice | Timed:
         assert self.model.equations is not None
         response = RESPONSES[self.model.equations.response]
@@ -126,7 +129,17 @@ class Chooser:
         apart = trials.ratings is not None and not self.system.state and "trial" not in names
         return Games(trials.step * (not apart), self.cell, trials.scored, data)
 
+    def check_offers(self) -> None:
+        trials, offered = self.trials, self.trials.available.sum(1)
+        if isinstance(self.response, Timed) and self.response.pairs:
+            for row in np.flatnonzero(trials.scored & (offered != 2))[:1]:
+                raise GazefitError(
+                    f"The model's response needs two options on offer, and {trials.place(row)} has "
+                    f"{offered[row]}. A `race`, such as GLAM, takes any number."
+                )
+
     def stan(self, engine: str, finer: int = 1) -> HierarchicalModel:
+        self.check_offers()
         hierarchy, size = self.hierarchy, self.trials.available.size
         slots = {p.name: hierarchy.slot(p.name) for p in hierarchy.free}
         written = write_program(self.system, self.response, self.games, slots, self.fixed)
@@ -135,14 +148,28 @@ class Chooser:
         program = Program.written(written.code, self.model.name, engine)
         careful = {"careful": int(program.engine == "stanli" and size > STANLI_MOST_BRANCHED)}
         data = written.data | careful | unit_starts(hierarchy, self.cell[self.trials.scored])
-        if isinstance(self.response, Timed):
-            rows, trials = self.games.scored_rows, self.trials
-            delayed = any(
-                x.name == DELAY and ast.unparse(x.value) != "0" for x in self.system.outputs
-            )
-            data |= self.response.data(trials, rows, written.data["offer"], delayed, finer)
-            data |= {"chance": _guess_density(trials)[rows]} if "chance" in data else {}
-        return HierarchicalModel(program, hierarchy, data)
+        if not isinstance(self.response, Timed):
+            return HierarchicalModel(program, hierarchy, data)
+        rows, trials = self.games.scored_rows, self.trials
+        timed = partial(self.response.data, trials, rows, written.data["offer"], finer)
+        delayed = any(x.name == DELAY and ast.unparse(x.value) != "0" for x in self.system.outputs)
+        data |= timed(np.zeros(len(trials)) if delayed else None)
+        data |= {"chance": _guess_density(trials)[rows]} if "chance" in data else {}
+
+        def trim(group: Array, z: Array) -> StanData:
+            return timed(self._least_delay(group, z))
+
+        trims = delayed and self.response.follows_looks
+        return HierarchicalModel(program, hierarchy, data, trim if trims else None)
+
+    def _least_delay(self, group: Array, z: Array) -> Array:
+        """By trial, a non-decision time well short of any in these draws."""
+        every, least = -(-len(group) // DELAY_DRAWS), np.zeros(len(self.trials))
+        for now, learn in self._moments(self.parameters(group[::every], z[::every])):
+            delay = self._outputs(now)[0][DELAY].min(0)
+            least[now.rows] = 0.95 * delay.min(0) - 2 * delay.std(0)
+            learn()
+        return least.clip(0)
 
     def parameters(self, group: Array, z: Array) -> dict[str, Any]:
         """Draw × cell, or a number, on the models' own natural scale."""

@@ -15,12 +15,12 @@ from gazefit.inference.bridge import ESTIMATES, FIGURES
 from gazefit.inference.evidence import flat_evidence
 from gazefit.inference.store import fit_tree, stored_config
 from gazefit.model.beliefs import Beliefs
-from gazefit.model.bound import Bound, as_scored, bind, posterior_beliefs
+from gazefit.model.bound import Bound, as_scored, posterior_beliefs
 from gazefit.model.catalogue import Model, from_storage
 from gazefit.model.own_program import OwnProgram
 from gazefit.model.remedy import remedy
 from gazefit.model.replicates import predictive_groups
-from gazefit.model.resolution import FINER, FINEST, MOST_ERROR, grid_error
+from gazefit.model.resolution import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.seeds import derive_seed
 
@@ -36,28 +36,20 @@ def fit_model(
 ) -> xr.DataTree:
     """Fit, check, and estimate the evidence. `beliefs` are those of `model.beliefs`."""
     seed = derive_seed(settings.seed, model.name, "evidence")
-    refusal, error = None, 0.0
-    bound = None
+    refusal, bound = None, None
     groups: dict[str, xr.Dataset] = {}
     if model.stan:
         own = OwnProgram(Path(model.stan), as_scored(trials, settings, model), settings)
         program: Program = own.program
         fit, groups = own.fit(model.name, threads)
         estimate = partial(flat_evidence, own.density, fit.draws.points, seed)
-        refusal = own.without_evidence()
+        refusal, problems = own.without_evidence(), fit.diagnostics.problems
     else:
-        bound = bind(model, trials, settings, beliefs)
-        stan = bound.stan
-        program, fit = stan.program, stan.fit(settings, model.name, threads)
-        estimate = partial(stan.evidence, fit, seed)
-        if (error := grid_error(bound, fit.posterior)) > MOST_ERROR and settings.finer < FINEST:
-            log.info("Too few points put a log likelihood off by %.2g. Fitting with more.", error)
-            finer = settings.model_copy(update={"finer": FINER * settings.finer})
-            return fit_model(model, trials, finer, beliefs, threads)
+        found = fit_resolved(model, trials, settings, beliefs, threads)
+        bound, fit, problems = found.bound, found.fit, found.problems
+        settings = settings.model_copy(update={"finer": bound.settings.finer})
+        program, estimate = bound.stan.program, partial(bound.stan.evidence, fit, seed)
 
-    problems = fit.diagnostics.problems
-    if not error <= MOST_ERROR:
-        problems.append("its drifts are too strong against its noise for an accurate likelihood")
     if beliefs is not None and not beliefs.converged:
         problems.append(f"its beliefs come from {model.beliefs}, which did not converge")
     config = {"model": model.essence(), **settings.model_dump(mode="json")}

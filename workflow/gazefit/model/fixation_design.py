@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 
+from gazefit.data.looks import Index
 from gazefit.data.trials import Trials
 from gazefit.engine.program import Array
 from gazefit.errors import GazefitError
@@ -12,7 +13,6 @@ from gazefit.inference.hierarchy import Hierarchy
 from gazefit.model.beliefs import Beliefs
 from gazefit.model.catalogue import Model
 from gazefit.model.cells import unit_starts
-from gazefit.model.equations.games import Index
 
 ABSENT_LOGIT = -1e4  # exp() of it is 0, yet adding it costs other logits little precision
 SHORTEST_FIXATION = 0.05  # seconds

@@ -37,12 +37,7 @@ def try_equations(chooser: Chooser, outcomes: Collection[str]) -> Iterator[str]:
     for column in outcomes:
         if column_key(column) in map(column_key, by):
             raise GazefitError(f"In `by`, {_OUTCOME.format(column)}")
-    if isinstance(chooser.response, Timed) and chooser.response.pairs:
-        for row in np.flatnonzero(trials.scored & (trials.available.sum(1) != 2))[:1]:
-            raise GazefitError(
-                f"its response needs two options on offer, and {trials.place(row)} has "
-                f"{trials.available[row].sum()}. A `race`, such as GLAM, takes any number."
-            )
+    chooser.check_offers()
     _check_names(chooser, outcomes)
     if chooser.model.written:
         for name in (p.name for p in hierarchy.parameters if p.name in trials.covariates):
@@ -104,7 +99,7 @@ def _check_numbers(chooser: Chooser) -> None:
     }
     outputs = [line for line in system.outputs if line.name != "uncertainty"]
     positive = chooser.response.positive
-    absolute = isinstance(chooser.response, Timed) and chooser.response.files != ("diffusion",)
+    absolute = isinstance(chooser.response, Timed) and not chooser.response.relative
     matters = np.array([p.name == LAPSE for p in free])
     for now, learn in moments(system, chooser.games, chooser.from_link(on_link), len(levels)):
         found = [(line, now[line.name]) for line in system.state]

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Index = NDArray[np.int64]
+from gazefit.data.looks import Index
+
 Flags = NDArray[np.bool_]
 
 

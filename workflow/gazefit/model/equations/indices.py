@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gazefit.model.equations.games import Games, Index
+from gazefit.data.looks import Index
+from gazefit.model.equations.games import Games
 
 Places = tuple[Index, ...]
 """Rows and options."""

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from gazefit.config.operations import OPERATIONS
+from gazefit.data.looks import Index
 from gazefit.model.equations.algebra import Tree, children, function_of
-from gazefit.model.equations.games import Games, Index
+from gazefit.model.equations.games import Games
 from gazefit.model.equations.system import System
 
 
-def _lead(x: Any, axis: int, keepdims: bool) -> Any:
+def option_lead(x: Any, axis: int = 0, keepdims: bool = True) -> Any:
+    """Of each option, along the first axis, over the best other one."""
     second, highest = np.sort(x, axis)[-2:]
     return x - np.where(x == highest, second, highest)
 
@@ -23,7 +25,7 @@ _ACROSS: dict[object, Callable] = {
     "option_mean": np.mean,
     "option_min": np.min,
     "option_max": np.max,
-    "option_lead": _lead,
+    "option_lead": option_lead,
 }
 _LOGIC: dict[object, Callable] = {
     ast.And: lambda *x: reduce(np.logical_and, x),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ BRIEF_TRIAL = 0.35  # of that median: such a trial counts as having a brief look
 RESOLVED = 0.75  # over the points + 1: the variance, between bounds of ±1, that they can resolve
 UNDER_ROUNDING = 0.022  # below this variance, a density is lost in the rounding of the sines
 FLEETING = 0.005  # seconds
+SOFTENING = 0.04  # seconds, of each change of gaze: as in staged_scores
 NEVER = 1e4  # seconds
 # Seconds over which Frömer's bounds are taken as straight. They curve most at first, and as the
 # deadline nears.
@@ -44,6 +45,11 @@ class Stages:
         since = self.seconds[self.looks.trial] - self.opens
         closed = np.where(self.looks.is_last, -NEVER, since - self.looks.seconds)
         return np.stack([since, closed, self.looks.seconds])
+
+    def without_last(self, idle: Seconds) -> Self:
+        """Without those that open within so many seconds of the response, by trial."""
+        kept = (self.looks.position == 0) | (self.clock[0] > idle[self.looks.trial] - SOFTENING)
+        return replace(self, looks=self.looks.where(kept))
 
 
 def for_attention(looks: Looks) -> Stages:

@@ -32,12 +32,15 @@ def _seconds(trials: Trials, rows: Index, *_: Any) -> dict[str, Any]:
 class Timed(Response):
     draw: Callable[[Outputs, Flags, Trials, np.random.Generator], Drawn]
     """From the outputs and what is on offer. The trials give the looks, which go on for long."""
-    data: Callable[[Trials, Index, Index, bool, int], dict[str, Any]] = _seconds
-    """From the scored rows, Stan's `offer`, whether there is a non-decision time, and `finer`."""
+    data: Callable[[Trials, Index, Index, int, Seconds | None], dict[str, Any]] = _seconds
+    """From the scored rows, Stan's `offer`, `finer`, and each trial's least non-decision time,
+    if the model has one."""
     declarations: tuple[str, ...] = ("vector[n_scored] seconds; // until the response",)
     pairs: bool = True
     """Whether it takes just two options. Such a process runs only while an item is looked at."""
     follows_looks: bool = False
+    relative: bool = False
+    """Whether only differences of utility matter."""
 
 
 def _draw_race(outputs: Outputs, available: Flags, _: Trials, rng: np.random.Generator) -> Drawn:
@@ -103,11 +106,12 @@ def _staged(
     """A response whose stages come from the Stan function `lines` in `file`."""
 
     def data(
-        trials: Trials, rows: Index, offer: Index, delayed: bool, finer: int
+        trials: Trials, rows: Index, offer: Index, finer: int, idle: Seconds | None
     ) -> dict[str, Any]:
         stages, views = cut(trials), np.zeros((2, len(trials)), int)
+        stages = stages if idle is None else stages.without_last(idle)
         views[:, rows] = offer
-        order, found = layout(stages, rows, trials.person, delayed, finer)
+        order, found = layout(stages, rows, trials.person, idle is not None, finer)
         return found | inputs(trials, stages, order, trials.choice, views)
 
     def draw(outputs: Outputs, _: Flags, trials: Trials, rng: np.random.Generator) -> Drawn:
@@ -140,6 +144,7 @@ def _staged(
         data=data,
         draw=draw,
         follows_looks=True,
+        relative=False,
     )
 
 
@@ -165,6 +170,7 @@ _DIFFUSION = Timed(
     | {DELAY: DELAY},
     positive=("noise",),
     draw=_draw_diffusion,
+    relative=True,
 )
 ATTENTION = _staged(
     replace(

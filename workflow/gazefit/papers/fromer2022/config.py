@@ -139,7 +139,7 @@ class ValueChoiceStudy(Study):
     @cached_property
     def rated(self) -> RatedStudy | None:
         """The listed models that have a likelihood, whether or not the data allow them."""
-        if not (models := self._with_likelihood):
+        if not (models := self._with_likelihood) or isinstance(self.data.simulate, Replica):
             return None
         data: Any = {"simulate": self.data.simulate}
         if not self.data.simulate:
@@ -176,8 +176,13 @@ class ValueChoiceStudy(Study):
     @property
     def not_fitted(self) -> list[str]:
         """Sentences, if the data allow none of the models with a likelihood."""
-        if self.modelled or not self.rated:
+        if self.modelled or not self._with_likelihood:
             return []
+        if not self.rated:
+            return [
+                f"{listing(self._with_likelihood, 10)} cannot be fitted to data that are simulated "
+                "from `parameters`. Simulate them from a `truth`."
+            ]
         need = next(iter(self.rated.skipped.values()))
         totals = " The data have only total times." * self.data.suits_the_paper
         return [f"{listing(self.rated.skipped, 10)} cannot be fitted without {need}.{totals}"]
@@ -220,11 +225,8 @@ class ValueChoiceStudy(Study):
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
-        if self._with_likelihood and isinstance(self.data.simulate, Replica):
-            raise ValueError(
-                f"{self._with_likelihood[0]} needs data that are simulated from a `truth`, not "
-                "from `parameters`"
-            )
+        if self.not_fitted and not self.rated and not self.variants:
+            raise ValueError(self.not_fitted[0])
         if self.not_fitted and not self.follows_paper:
             raise ValueError(
                 f"{self.not_fitted[0]} Give `data.fixations` or `data.columns.presentations`. "
