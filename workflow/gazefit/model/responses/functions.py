@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from gazefit.bundle import STAN
+from gazefit.engine.source import program_text
 
 
 @cache
@@ -14,7 +15,7 @@ def stan_function(file: str, name: str) -> Callable[..., Any]:
 
     from gazefit.engine.program import stanli_mir
 
-    code = f"functions {{\n{(STAN / f'responses/{file}.stanfunctions').read_text('utf-8')}\n}}"
+    code = f"functions {{\n{program_text(STAN / f'responses/{file}.stanfunctions')}\n}}"
     return stanli.Function(name, mir=stanli_mir(code, name))
 
 

@@ -137,7 +137,7 @@ def _staged(
     )
     return replace(
         base,
-        files=("stages", file),
+        files=(file,),
         scores=f"staged_scores({start}, {DELAY}[offer[1]],\n        {lines}({arguments}),\n"
         "        delayed, clock, stage_choice, blocks, n_going, choice_place, too_early)",
         declarations=_STAGES + base.declarations,
