@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from scipy.signal import lfilter
+from scipy.stats import gamma
 
 from gazefit.config.base import Inference
 from gazefit.engine.draws import Draws, Run
@@ -35,6 +36,14 @@ def test_draws_depend_on_neither_pauses_nor_threads(tmp_path):
     assert at_once.points.mean() == pytest.approx(3, abs=0.1)
     assert at_once.points.std() == pytest.approx(2, abs=0.1)
     assert abs(np.corrcoef(at_once.points[..., 0])[np.triu_indices(3, 1)]).max() < 0.1
+
+
+def test_long_steps_for_a_normal_posterior_are_right_for_a_skewed_one(tmp_path):
+    program = program_of("parameters { real<lower=0> x; } model { x ~ gamma(3, 1); }", tmp_path)
+    with nutpie_chains(program, {}, Run(4, 100, 5000, 0.8, seed=1, near_normal=True)) as chains:
+        found = np.exp(chains(5000).points)
+    shares = [0.05, 0.25, 0.5, 0.75, 0.95]
+    assert gamma(3).cdf(np.quantile(found, shares)) == pytest.approx(shares, abs=0.015)
 
 
 def test_a_program_that_cannot_start_is_an_error(tmp_path):
@@ -124,6 +133,14 @@ def test_a_divergence_in_the_last_pilot_shrinks_the_first_steps(tmp_path, monkey
     pilots = {"pilots": PILOTS, "refine": lambda data, _: data}
     fit, _ = scripted_fit(tmp_path, monkeypatch, diverges=diverges, **pilots)
     assert fit.diagnostics.converged and fit.diagnostics.attempts == 1
+
+
+@pytest.mark.parametrize(("steps", "wanted"), [(7, [True, False]), (31, [False, False])])
+def test_long_steps_need_an_easy_pilot_and_get_one_attempt(tmp_path, monkeypatch, steps, wanted):
+    pilots = {"pilots": PILOTS, "refine": lambda data, _: data}
+    _, asked = scripted_fit(tmp_path, monkeypatch, offset=3, steps=steps, **pilots)
+    runs = list(dict.fromkeys(run for run, _ in asked))[len(PILOTS) :]
+    assert [run.near_normal for run in runs] == wanted
 
 
 def test_a_divergence_ends_the_run_early_and_shrinks_the_steps(tmp_path, monkeypatch):

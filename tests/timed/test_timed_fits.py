@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,23 @@ def test_learnt_values_drive_the_response(name):
     assert log_likelihood(name, trials, shared | own, None) == pytest.approx(wanted)
 
 
+def test_stages_after_the_decision_are_left_out_and_missed_if_needed(monkeypatch):
+    rng = np.random.default_rng(0)
+    seconds, schedule = rng.uniform(1.5, 3, 60), rng.uniform(0.2, 0.4, (60, 16))
+    trials = on_schedule([7, 5], np.zeros(60), seconds, schedule)
+    values = {"drift_rate": 0.3, "noise": 0.8, "gaze_discount": 0.3}
+    bound, *late = at_values("aDDM", trials, values | {"non_decision_time": 0.9}, "fixations")
+    _, *early = at_values("aDDM", trials, values | {"non_decision_time": 0.2}, "fixations")
+    whole = bound.stan
+    trimmed = replace(whole, likelihood_data=whole.design | whole.trim(*late))
+    assert trimmed.design["n_stages"] < 0.75 * whole.design["n_stages"]
+    found, wanted = (next(stan.generate("log_lik", 2, *late)) for stan in (trimmed, whole))
+    assert found == pytest.approx(wanted, abs=1e-9)
+
+    monkeypatch.setattr("gazefit.model.resolution.stored_draws", lambda *_: early)
+    assert grid_error(bound, SimpleNamespace(data=trimmed.design, posterior=None)) > MOST_ERROR
+
+
 def test_too_few_points_are_noticed(monkeypatch):
     rng = np.random.default_rng(0)
     trials = on_schedule(
@@ -90,11 +108,11 @@ def test_too_few_points_are_noticed(monkeypatch):
             "aDDM", trials, {"drift_rate": 0.3, "noise": noise, "gaze_discount": 0}, "fixations"
         )
         monkeypatch.setattr("gazefit.model.resolution.stored_draws", lambda *_: draws)
-        return grid_error(bound, None)
+        return grid_error(bound, SimpleNamespace(data=bound.stan.design, posterior=None))
 
     assert error(0.8) < MOST_ERROR < error(0.35)
 
-    monkeypatch.setattr(fitting, "grid_error", lambda *_: 1.0)
+    monkeypatch.setattr("gazefit.model.resolution.grid_error", lambda *_: 1.0)
     settings = ModelSettings(sampling={"draws": 20, "warmup": 20, "chains": 2, "retries": 0})
     fit = fitting.fit_model(resolve_model("DDM"), trials, settings)
     assert "accurate likelihood" in fit.attrs["no_evidence"]
