@@ -44,7 +44,7 @@ class Sampling(Section):
     draws: int = Field(default=500, ge=20, le=100_000)
     """Draws kept from each chain; up to 16 times as many if the checks need them."""
     warmup: int | None = Field(default=None, ge=20, le=100_000)
-    """Warm-up iterations of each chain; by default 150 after pilot runs, and 300 without."""
+    """Warm-up iterations of each chain; by default 75 or 150 after pilot runs, and 300 without."""
     target_accept: float = Field(default=0.85, gt=0, lt=1)
     """Target acceptance rate; higher is slower and avoids divergences."""
     retries: int = Field(default=4, ge=0, le=6)

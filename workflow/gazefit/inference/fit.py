@@ -19,7 +19,7 @@ from gazefit.seeds import derive_seed
 log = logging.getLogger(__name__)
 
 SAMPLERS = {"nutpie": nutpie_chains, "cmdstan": cmdstan_chains}
-WARMUP, WARMUP_AFTER_PILOTS = 300, 150
+WARMUP, WARMUP_AFTER_PILOTS, WARMUP_IF_NORMAL = 300, 150, 75
 MOST_DRAWS = 16  # times those that the study asks for
 FIRST_LOOK = 250  # draws: chains are checked for divergences here, and at each doubling
 MOST_SHORTFALL = 6  # chains that need to be longer than this many times start again
@@ -80,7 +80,8 @@ def fit_program(
     most = asked.draws * (MOST_DRAWS if asked.retries else 1)
     warmup = asked.warmup or (WARMUP_AFTER_PILOTS if pilots else WARMUP)
     run = Run(asked.chains, warmup, asked.draws, asked.target_accept, 0, threads)
-    run = replace(run, near_normal=near_normal)
+    if near_normal:
+        run = replace(run, near_normal=True, warmup=asked.warmup or WARMUP_IF_NORMAL)
     if steep and asked.retries:  # a first attempt with the usual steps would only be thrown away
         run = _with_smaller_steps(run)
         log.info("The last pilot run diverged. Starting at acceptance %.4g.", run.target_accept)
@@ -104,7 +105,7 @@ def fit_program(
         hopeless += not found.shortfall * fit.run.draws <= max(most, HOPELESS_DRAWS)
         if found.converged or is_last or hopeless == MOST_HOPELESS:
             break
-        run = replace(run, near_normal=False)
+        run = replace(run, near_normal=False, warmup=max(run.warmup, warmup))
         if found.divergences:
             run = _with_smaller_steps(run)
             log.info("A transition diverged. Restarting at acceptance %.4g.", run.target_accept)

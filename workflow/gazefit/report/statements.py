@@ -61,7 +61,8 @@ def _lead(ranking: Ranking, brief: bool) -> str:
 
 def convergence(results: Results) -> str:
     count, failed = len(results.tables["diagnostics"]), results.unconverged
-    sentence = f"All {count} fits converged." if count > 1 else "The fit converged."
+    few = {1: "The fit converged.", 2: "Both fits converged."}
+    sentence = few.get(count, f"All {count} fits converged.")
     if failed:
         sentence = (
             f"{len(failed)} of {counted(count, 'fit')} did not converge ({listing(failed)}), and "

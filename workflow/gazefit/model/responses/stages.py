@@ -17,7 +17,7 @@ BRIEF_TRIAL = 0.35  # of that median: such a trial counts as having a brief look
 RESOLVED = 0.75  # over the points + 1: the variance, between bounds of ±1, that they can resolve
 UNDER_ROUNDING = 0.022  # below this variance, a density is lost in the rounding of the sines
 FLEETING = 0.005  # seconds
-SOFTENING = 0.04  # seconds, of each change of gaze: as in staged_scores
+SOFTENING = 0.06  # seconds, either side of each change of gaze: as in staged_scores
 NEVER = 1e4  # seconds
 # Seconds over which Frömer's bounds are taken as straight. They curve most at first, and as the
 # deadline nears.
