@@ -23,6 +23,7 @@ WARMUP, WARMUP_AFTER_PILOTS, WARMUP_IF_NORMAL = 300, 150, 75
 MOST_DRAWS = 16  # times those that the study asks for
 FIRST_LOOK = 250  # draws: chains are checked for divergences here, and at each doubling
 MOST_SHORTFALL = 6  # chains that need to be longer than this many times start again
+TELLING_DRAWS = 1000  # shorter chains often overstate that need, and are allowed twice as much
 HOPELESS_DRAWS = 10_000  # chains that seem to need more than this, and more than are allowed,
 MOST_HOPELESS = 2  # in this many attempts, are given up
 MOST_STEPS_IF_NORMAL = 12  # for each draw of the last pilot
@@ -56,12 +57,14 @@ def fit_program(
     refine: Refine | None = None,
     pilots: tuple[Run, ...] = (),
     ungated: tuple[str, ...] = (),
+    redraw: Callable[[Fit], Draws | None] = lambda _: None,
 ) -> Fit:
     """Fit, check and, if need be, draw more or start again. The result may be unconverged.
 
     Every quantity that `label` returns is checked, but for those in `ungated`. `pilots` are
     short runs whose draws only feed `refine`; their seeds and threads are set here. `source` is the
     data, or a function that gives them, so that the time spent preparing them counts as the fit's.
+    `redraw` may give better draws of the same posterior, in place of those that fall short.
     """
     program.prepare()  # compiling is not sampling time
     started = time.perf_counter()
@@ -86,13 +89,20 @@ def fit_program(
         run = _with_smaller_steps(run)
         log.info("The last pilot run diverged. Starting at acceptance %.4g.", run.target_accept)
 
-    def assess(draws: Draws) -> Fit:
+    def checked(draws: Draws) -> Fit:
         posterior = label(variables_at(program, data, draws))
         figures = convergence(posterior.drop_vars(ungated, errors="ignore"))
         seconds = time.perf_counter() - started
         diagnostics = diagnose(figures, draws, run, seconds, attempt)
         made = replace(run, draws=draws.length)
         return Fit(posterior, figures, diagnostics, draws, data, program.engine, made)
+
+    def assess(draws: Draws) -> Fit:
+        fit = checked(draws)
+        if draws.diverging.any() or (better := redraw(fit)) is None:
+            return fit
+        log.info("%s. The units were drawn afresh.", _problems(fit))
+        return checked(better)
 
     hopeless = 0
     for attempt in range(1, asked.retries + 2):
@@ -141,9 +151,10 @@ def _draw_until_settled(
             continue
         fit = assess(draws)
         shortfall = fit.diagnostics.shortfall
-        if draws.diverging.any() or length == most or not 1 < shortfall <= MOST_SHORTFALL:
+        allowed = MOST_SHORTFALL * (2 if length < TELLING_DRAWS else 1)
+        if draws.diverging.any() or length == most or not 1 < shortfall <= allowed:
             return fit
-        wanted = min(math.ceil(length * shortfall * MARGIN), most)
+        wanted = min(math.ceil(length * min(shortfall * MARGIN, 2)), most)
         log.info("%s. Going on to %d draws.", _problems(fit), wanted)
 
 

@@ -1,19 +1,23 @@
 """Fitting a program that includes stan/hierarchy/, and estimating its evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import xarray as xr
 
 from gazefit.config.base import Inference
+from gazefit.engine.draws import Draws
 from gazefit.engine.program import Array, Density, Program, StanData
 from gazefit.inference.bridge import Evidence
 from gazefit.inference.coordinates import PILOTS, Trim, Tuner, plain_coordinates, plain_points
+from gazefit.inference.diagnostics import shortfall
 from gazefit.inference.evidence import estimate_evidence
 from gazefit.inference.fit import Fit, fit_program
 from gazefit.inference.hierarchy import Hierarchy
 from gazefit.inference.posterior import label_posterior
+from gazefit.inference.proposal import Terms, pooled
+from gazefit.inference.redrawing import redraw_units
 from gazefit.seeds import derive_seed
 
 BY_UNIT, BY_OBSERVATION = 1, 2  # `detail` in stan/hierarchy/data.stan
@@ -47,6 +51,7 @@ class HierarchicalModel:
             threads=threads,
             refine=tuner.refine,
             pilots=PILOTS,
+            redraw=self._redraw,
             ungated=("z", "coefficient", "partial"),
         )
 
@@ -56,6 +61,21 @@ class HierarchicalModel:
         return label_posterior(self.hierarchy, group, variables.get("z", no_z))
 
     def evidence(self, fit: Fit, seed: int) -> Evidence:
+        return estimate_evidence(*self._by_unit(fit), seed)
+
+    def _redraw(self, fit: Fit) -> Draws | None:
+        """Better draws, if it is some unit that keeps the fit from passing its checks."""
+        of_group = [x for x in fit.convergence.values() if "cell" not in x.dims]
+        least = max(1, *(shortfall(*figures.to_numpy()).max() for figures in of_group))
+        if not fit.diagnostics.shortfall > least:
+            return None
+        group, units, terms = self._by_unit(fit)
+        units, change = redraw_units(group, units, terms, derive_seed(fit.run.seed, "redraw"))
+        points = plain_points(pooled(group), pooled(units)).reshape(fit.draws.points.shape)
+        return replace(fit.draws, points=points, log_density=fit.draws.log_density + change)
+
+    def _by_unit(self, fit: Fit) -> tuple[Array, Array, Terms]:
+        """The group's draws, the units' and the density, in the sampler's coordinates."""
         points, size = fit.draws.points, len(self.hierarchy.priors)
         density = self.program.bind({**fit.data, "detail": BY_UNIT})
 
@@ -66,7 +86,7 @@ class HierarchicalModel:
             return _zero_if_rejected(found["group_log_prior"]), _zero_if_rejected(by_unit)
 
         units = points[..., size:].reshape(*points.shape[:2], -1, len(self.hierarchy.units))
-        return estimate_evidence(points[..., :size], units.swapaxes(2, 3), terms, seed)
+        return points[..., :size], units.swapaxes(2, 3), terms
 
     def generate(self, name: str, detail: int, group: Array, z: Array) -> Iterator[Array]:
         """A generated quantity at each draw, in chunks of draws that keep memory small."""
