@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gazefit.data.looks import Index
-
+Index = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 

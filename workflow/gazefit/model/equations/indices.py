@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gazefit.data.looks import Index
-from gazefit.model.equations.games import Games
+from gazefit.model.equations.games import Games, Index
 
 Places = tuple[Index, ...]
 """Rows and options."""

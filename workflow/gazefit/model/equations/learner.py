@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from gazefit.config.operations import OPERATIONS
-from gazefit.data.looks import Index
 from gazefit.model.equations.algebra import Tree, children, function_of
-from gazefit.model.equations.games import Games
+from gazefit.model.equations.games import Games, Index
 from gazefit.model.equations.system import System
 
 
