@@ -79,6 +79,12 @@ def test_the_smallest_share_is_a_short_fixations_in_a_typical_trial():
     assert smallest_share(timed, 0.1) == 0.1
 
 
+def test_gaze_that_is_always_shared_evenly_is_no_sign_of_a_coarse_tracker():
+    trials = random_trials(longest=40)
+    even = replace(trials, gaze=np.tile([0.3, 0.3, 0.4], (len(trials), 1)))
+    assert smallest_share(replace(even, measures=trials.ids[[]]), None) == 0.1
+
+
 def test_every_model_of_the_comparison_scores_the_same_choices(tmp_path):
     table = small_table().query("participant <= 'p02'").reset_index(drop=True)
     gaze = [f"gaze_{k}" for k in range(1, 7)]

@@ -37,6 +37,11 @@ EXTENDED = {"confidence_slope": 0.0045, "sample_cost": 0.027, "attention": 0.85,
 BLIND = {"confidence_slope": 0.02, "sample_cost": 0.06, "attention": 1e-9, "prior_bias": 1}
 
 
+@pytest.fixture(autouse=True)
+def without_the_slow_interpreter(monkeypatch):
+    monkeypatch.setenv("STANLI_NO_INTERPRETER", "1")
+
+
 def test_addm_gives_the_reference_likelihood(public_data):
     trials = study_trials(load_study("krajbich2010").config.trial_settings())
     found = log_likelihood("aDDM", trials, ADDM | {"noise": 0.4**0.5}, "fixations")

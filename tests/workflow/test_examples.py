@@ -71,6 +71,11 @@ def test_check_counts_what_the_page_says(page, public_data, tmp_path, monkeypatc
     assert blocks(page, "text")[0] in capsys.readouterr().out
 
 
+def test_every_bundled_study_of_real_data_passes_its_check(public_data):
+    studies = yaml.safe_load((ROOT / "config/config.yaml").read_text("utf-8"))["public"]
+    assert main(["check", *studies]) == 0
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["equations.md", "groups.md", "gaze.md"])
 def test_run_finds_what_the_page_says(page, public_data, tmp_path, monkeypatch):

@@ -17,6 +17,7 @@ from gazefit.model.cells import unit_starts
 ABSENT_LOGIT = -1e4  # exp() of it is 0, yet adding it costs other logits little precision
 SHORTEST_FIXATION = 0.05  # seconds
 SLIVERS = 0.02  # of the shares above zero: so many may be cut-off fixations or faults
+SURELY_SEEN = 0.1  # shares this large are detected, however seldom they occur
 OWEN_NODES = 8
 TAIL_NODES = 48
 
@@ -39,7 +40,7 @@ def smallest_share(trials: Trials, stated: float | None) -> float:
     shares = trials.gaze_on_offer[trials.gaze_on_offer > 0]
     if not len(shares):
         raise GazefitError("No trial has gaze on an option that was on offer beside another.")
-    smallest = float(np.quantile(shares, SLIVERS))
+    smallest = min(float(np.quantile(shares, SLIVERS)), SURELY_SEEN)
     if trials.gaze is not None and "gaze_seconds" in trials.measures:
         seconds = trials.measures["gaze_seconds"].to_numpy() * (trials.gaze * trials.available).sum(
             1
@@ -48,8 +49,8 @@ def smallest_share(trials: Trials, stated: float | None) -> float:
     smallest = stated or float(f"{smallest:.2g}")
     if smallest > 0.2:
         raise GazefitError(
-            f"Shares of gaze below about {smallest:.2g} hardly occur, which is too coarse to tell "
-            "what can be detected. Set `smallest_gaze_share`."
+            f"A typical trial has so little gaze that one short fixation is {smallest:.0%} of it. "
+            "Check `data.gaze_unit`, or set `smallest_gaze_share`."
         )
     return smallest
 

@@ -13,7 +13,7 @@ class SharedSettings(Inference):
     smallest_gaze_share: float | None = Field(None, gt=0, lt=0.2)
     """A share of gaze below this could not have been detected, and counts as censored. By
     default, the share of a 50 ms fixation in a typical trial, or the 2nd percentile of the
-    shares above zero if that is larger."""
+    shares above zero, up to 0.1, if that is larger."""
     feedback_gaze_bound: PositiveFloat = 5.0
     """The longest possible gaze on the outcome, in seconds."""
 
