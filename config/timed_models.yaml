@@ -82,6 +82,13 @@ Delta-Race:
     drift_rate * exp(inverse_temperature * value)
     / option_sum(available * exp(inverse_temperature * value))
   response: race
+  # Each person's drift and noise already set how consistent and how fast they are, which leaves
+  # little to tell their temperature and non-decision time apart. Slow learning trades off against
+  # the temperature, and on the logit scale it does so along a straight line.
+  parameters:
+    learning_rate: {link: logit, location: "normal(0, 1.6)", scale: "half_normal(0.8)"}
+    inverse_temperature: {scale: none}
+    non_decision_time: {scale: none}
 Delta-Race-additive:
   extends: Delta-Race
   description: Delta rule that drives a race, to whose drifts gaze adds
@@ -92,7 +99,5 @@ Delta-Race-multiplicative:
   extends: Delta-Race
   description: Delta rule that drives a race, with values that gaze multiplies
   utility: >-
-    drift_rate * exp(inverse_temperature * (value - zero_reward) * (gaze + gaze_discount * (1 - gaze)))
-    / option_sum(available
-    * exp(inverse_temperature * (value - zero_reward) * (gaze + gaze_discount * (1 - gaze))))
-  parameters: {gaze_discount: {symbol: γ}}
+    drift_rate * exp(inverse_temperature * value + gaze_gain * gaze * (value - zero_reward))
+    / option_sum(available * exp(inverse_temperature * value + gaze_gain * gaze * (value - zero_reward)))

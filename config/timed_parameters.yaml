@@ -28,6 +28,9 @@ gaze_discount:
 gaze_bonus:
   {symbol: η, meaning: "drift that gaze adds to an option, whatever its value", range: real,
    link: identity, location: "normal(0, 1)", scale: "half_normal(0.5)"}
+gaze_gain:
+  {symbol: κ, meaning: sensitivity to an option's value that gaze adds, range: real,
+   link: identity, location: "normal(0, 1)", scale: "half_normal(0.5)"}
 lead_sensitivity:
   {symbol: τ, meaning: how sharply an item's drift follows its lead over its best rival,
    range: positive, link: log, location: "normal(-0.5, 1)", scale: "half_normal(0.7)"}
