@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.cases import REFERENCE
+from gazefit.model.bound import as_scored
 
 TEXTBOOK = Path(__file__).with_name("textbook")
 PROGRAMS = {
@@ -13,6 +14,9 @@ PROGRAMS = {
     "KFL-aUCB": TEXTBOOK / "kfl_aucb.stan",
     "RF-Val-Unc": TEXTBOOK / "rf_val_unc.stan",
     "AF-uPE": TEXTBOOK / "af_upe.stan",
+    "Delta-SM": TEXTBOOK / "delta_sm.stan",
+    "Delta-Counterfactual": TEXTBOOK / "delta_counterfactual.stan",
+    "Delta-DDM": TEXTBOOK / "delta_ddm.stan",
 }
 
 
@@ -21,12 +25,19 @@ def textbook_data(case):
     trials, beliefs, scale = case.trials, case.beliefs, case.trials.reward_scale
     games = len(trials.game_start)
     data = {"G": games, "T": len(trials) // games, "K": len(trials.options)}
-    if case.model.family == "choice":
+    if case.model.program is None:
         data["noise"] = trials.reward_variance[trials.game_start] / scale**2
+        data |= {"P": trials.person.max() + 1, "player": trials.person[trials.game_start] + 1}
         columns = {
             "choice": trials.choice + 1,
             "reward": (trials.rewards[trials.chosen] - trials.initial_value) / scale,
         }
+        if case.model.is_timed:
+            del data["noise"]
+            timed = as_scored(trials, case.settings, case.model)
+            columns["scored"] = timed.scored.astype(int)
+            columns["seconds"] = np.nan_to_num(timed.response_time)
+            columns["guess"] = 0.5 / np.diff(timed.guess_range)[:, 0]
     elif case.model.family == "relative_fixation":
         data["smallest"] = case.settings.smallest_gaze_share
         columns = {

@@ -21,7 +21,8 @@ from gazefit.tasks import load_study
 
 CORES = 2
 REFERENCE = Path(__file__).parents[1] / "tests/reference"
-MODELS = ["KFL-UCB", "KF-UCB-drift", "KFL-aUCB", "RF-Val-Unc", "AF-uPE"]
+ON_REAL_DATA = ["Delta-SM", "Delta-Counterfactual", "Delta-DDM"]
+MODELS = ["KFL-UCB", "KF-UCB-drift", "KFL-aUCB", "RF-Val-Unc", "AF-uPE", *ON_REAL_DATA]
 SETTINGS = ModelSettings(smallest_gaze_share=0.001)
 DATA_SEED = 1
 
@@ -59,11 +60,27 @@ class Case:
 
 
 def standard_case(name):
-    """The reference case for KFL-UCB, and for the other models simulated data of its size."""
+    """The reference case for KFL-UCB, real data for some models, and simulated data otherwise."""
+    if name in ON_REAL_DATA:
+        return table_case(name, gershman_data())
     if name != "KFL-UCB":
         return simulated_case(name, Shape(options=4) if name == "KF-UCB-drift" else Shape())
     study = gazefit.load(REFERENCE / "kfl_ucb.yaml")
     model, settings = study._model("Reference")
+    return Case(model, study._trials, settings)
+
+
+def gershman_data():
+    """Experiment 2 of Gershman (2018), with its response times."""
+    data = load_study("gershman2018").config.data.model_dump(mode="json", exclude_unset=True)
+    data["columns"]["response_time"], data["time_unit"] = "RT", "milliseconds"
+    return data
+
+
+def table_case(name, data):
+    """A catalogue model with its defaults, on a table of a two-armed bandit."""
+    study = gazefit.load({"data": data, "options": [1, 2], "models": [name]})
+    model, settings = study._model(name)
     return Case(model, study._trials, settings)
 
 

@@ -1,0 +1,33 @@
+// Delta-SM, a delta rule with softmax, as a loop over participants, games and trials.
+data {
+  int<lower=1> G; // games
+  int<lower=1> T; // trials in a game
+  int<lower=2> K; // options
+  int<lower=1> P; // participants
+  array[G] int<lower=1, upper=P> player;
+  array[G, T] int<lower=1, upper=K> choice;
+  array[G, T] real reward;
+}
+parameters {
+  vector[2] mu;
+  vector<lower=0>[2] sigma;
+  matrix[P, 2] z;
+}
+transformed parameters {
+  vector[P] alpha = Phi(mu[1] + sigma[1] * z[ : , 1]);
+  vector[P] theta = exp(mu[2] + sigma[2] * z[ : , 2]);
+}
+model {
+  target += normal_lpdf(mu | [0, 0.5], 1);
+  target += normal_lpdf(sigma | 0, [0.5, 1]) + 2 * log2();
+  target += std_normal_lpdf(to_vector(z));
+  for (g in 1 : G) {
+    int p = player[g];
+    vector[K] Q = rep_vector(0, K);
+    for (t in 1 : T) {
+      int c = choice[g, t];
+      target += categorical_logit_lpmf(c | theta[p] * Q);
+      Q[c] += alpha[p] * (reward[g, t] - Q[c]);
+    }
+  }
+}
