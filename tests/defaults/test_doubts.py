@@ -44,3 +44,16 @@ def test_the_remedy_is_yaml_that_can_be_pasted(model, change, tmp_path):
     path.write_text(path.read_text() + lines)
     mended = gazefit.load(path).file.config.fitted[model]
     assert not any(p.varies for p in mended.parameters if p.name in changes)
+
+
+def test_the_remedy_for_a_model_that_follows_looks_can_be_pasted():
+    truth = {"drift_rate": 0.25, "gaze_discount": 0.2, "noise": 0.7, "lapse": 0.01}
+    truth = {"aDDM": {name: {"group": value} for name, value in truth.items()}}
+    content = {
+        "task": "value_choice",
+        "data": {"simulate": {"participants": 3, "trials": 10, "truth": truth}},
+        "models": ["aDDM"],
+        "sampling": {"draws": 20, "retries": 0},
+    }
+    lines = gazefit.fit(gazefit.load(content), "aDDM").attrs["remedy"].partition("\n")[2]
+    assert yaml.safe_load(lines)["define"]["aDDM"]["extends"] == "aDDM"
