@@ -41,7 +41,7 @@ from gazefit.model.settings import ModelSettings
 from gazefit.model.summarising import summarise_fit
 from gazefit.notebook.arviz_form import as_stored, for_arviz
 from gazefit.notebook.results import Results, read_results
-from gazefit.notebook.sources import kept_in, write_study
+from gazefit.notebook.sources import FURTHER_TABLES, kept_in, write_study
 from gazefit.papers.fromer2022.study_trials import study_trials as value_trials
 from gazefit.pipeline.launch import run_workflow
 from gazefit.study.check import check_model, study_trials
@@ -142,7 +142,8 @@ def _load_content(
 
     def in_own_words(text: str) -> str:
         text = text.replace(str(path), "The study's settings").replace(f"{folder}{os.sep}", "")
-        return re.sub(r"\b(trials|participants|fixations)\.parquet", r"the DataFrame of \1", text)
+        tables = "|".join(["trials", *FURTHER_TABLES])
+        return re.sub(rf"\b({tables})\.parquet", r"the DataFrame of \1", text)
 
     try:
         doubts = [in_own_words(doubt) for doubt in write_study(content, changes, path, origin)]

@@ -21,6 +21,7 @@ from gazefit.tasks import StudyFile, load_study
 from gazefit.wording import listing
 
 KEPT_STUDIES = ".gazefit-studies"  # in the folder of results
+FURTHER_TABLES = ("participants", "fixations", "presentations")  # under `data`
 _DOUBT_AND_KEY = re.compile(r"^ *# CHECK: (.*)\n(?= *(?:# )?(\w+):)?", re.MULTILINE)
 
 
@@ -80,7 +81,7 @@ def kept_in(out: Path, study: StudyFile) -> StudyFile:
 
 def _with_tables_as_paths(section: Mapping[str, Any]) -> dict[str, Any]:
     result = dict(section)
-    for key in result.keys() & {"data", "participants", "fixations"}:
+    for key in result.keys() & {"data", *FURTHER_TABLES}:
         if isinstance(result[key], pd.DataFrame):
             result[key] = {"path": result[key]}
         elif key == "data" and isinstance(result[key], Mapping):
@@ -100,7 +101,7 @@ def _stored(source: dict[str, Any], name: str, folder: Path, origin: Path) -> di
         if not all(isinstance(one, str | Path) for one in given):
             raise GazefitError("`path` takes files or one DataFrame. Join several by pd.concat.")
         source["path"] = [origin / Path(one).expanduser() for one in given]
-    for key in ("participants", "fixations"):
+    for key in FURTHER_TABLES:
         if isinstance(source.get(key), dict):
             source[key] = _stored(source[key], key, folder, origin)
     return source
