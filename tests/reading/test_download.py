@@ -9,6 +9,8 @@ from pydantic import ValidationError
 
 from gazefit.errors import GazefitError
 from gazefit.layout import Layout
+from gazefit.pipeline.job import download_job
+from gazefit.tasks import load_study
 from gazefit.reading.config import DataSource, Download
 from gazefit.reading.download import download, fetch
 from gazefit.reading.table import read_table
@@ -46,11 +48,16 @@ def source(server, name="good", to="study/t.csv"):
 
 def test_the_job_downloads_once(server, tmp_path):
     layout = Layout(tmp_path / "results")
-    download(layout, source(server).model_dump(), 1)
+    download(layout, {"files": [source(server).model_dump()]}, 1)
     assert (tmp_path / "data/study/t.csv").read_bytes() == CONTENT
     assert layout.work("downloaded").read_text() == SHA256
     assert read_table(DataSource(download=source(server))).numbers("reward").tolist() == [1, 2]
     assert server.requests == 1
+
+
+def test_the_job_that_runs_on_the_login_node_gets_every_file(tmp_path):
+    files = download_job(load_study("fromer2022_study2"), Layout(tmp_path)).spec["files"]
+    assert [file["to"] for file in files] == ["fromer2022/study2.csv", "fromer2022/Study2.json"]
 
 
 def test_a_file_already_there_is_only_read(server):

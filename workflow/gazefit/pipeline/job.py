@@ -39,9 +39,15 @@ def build_job(program: str, path: Path, settings: dict[str, Any], after: Path) -
 
 
 def download_job(study: StudyFile, layout: Layout) -> Job:
-    return Job("reading.download:download", study.config.data.download.model_dump())
+    return Job("reading.download:download", {"files": _downloads(study)})
 
 
 def downloaded(study: StudyFile, layout: Layout) -> list[Path]:
-    """The input that makes a job wait for the study's download, if it has one."""
-    return [layout.work("downloaded")] if study.config.data.download else []
+    """The input that makes a job wait for the study's downloads, if it has any."""
+    return [layout.work("downloaded")] if _downloads(study) else []
+
+
+def _downloads(study: StudyFile) -> list[dict[str, str]]:
+    data = study.config.data
+    sources = [] if data.simulate else data.sources()
+    return [source.download.model_dump() for source in sources if source.download]

@@ -43,10 +43,11 @@ def _retrieve(source: Download) -> None:
 
 
 def download(layout: Layout, spec: dict, threads: int) -> None:
-    """Job: `spec` is a `Download`. Writes the marker `work/downloaded`.
+    """Job: each of `spec["files"]` is a `Download`. Writes the marker `work/downloaded`.
 
     The data file must not be the rule's output, because Snakemake deletes outputs before a job.
     """
-    source = Download(**spec)
-    fetch(source)
-    write_text(source.sha256, layout.work("downloaded"))
+    sources = [Download(**file) for file in spec["files"]]
+    for source in sources:
+        fetch(source)
+    write_text(" ".join(source.sha256 for source in sources), layout.work("downloaded"))
