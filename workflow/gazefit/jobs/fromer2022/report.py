@@ -30,11 +30,6 @@ from gazefit.report.figures.plates import plates
 from gazefit.report.findings.results import Results
 from gazefit.wording import listing
 
-_DIAGNOSTICS = [
-    *("model", "max_r_hat", "min_ess_bulk", "min_ess_tail"),
-    *("divergences", "seconds", "converged", "attempts"),
-]
-
 
 def write_all(layout: Layout, spec: dict, threads: int) -> None:
     """Job: `spec` holds the `study`, and the `parts` of its hierarchical models' tables."""
@@ -68,7 +63,7 @@ def _tables(
     if isinstance(replica := study.data.simulate, Replica):
         generating = comparison.measure("generating", Variant(), replica.parameters)
         parameters["generating"] = parameters["parameter"].map(replica.parameters)
-    claims, absent = coefficient_claims(study.published.coefficients, regressions, generating)
+    claims, absent = coefficient_claims(study.published_coefficients, regressions, generating)
 
     skipped = []
     if not study.formulas:
@@ -78,7 +73,7 @@ def _tables(
         skipped.append(f"Published coefficients that no regression here estimates: {terms}.")
     tables = {
         "regressions": regressions,
-        "diagnostics": diagnostics_table(trees).reindex(columns=_DIAGNOSTICS),
+        "diagnostics": diagnostics_table(trees),
         "claims": claims_table(claims, simulated=replica is not None),
         "simulations": comparison.simulations(),
         "parameters": parameters,

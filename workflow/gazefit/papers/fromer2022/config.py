@@ -151,14 +151,17 @@ class ValueChoiceStudy(Study):
         define = {
             name: entry for name, entry in self.define.items() if isinstance(entry, ModelEntry)
         }
-        published = Published(**self.published.model_dump(include=set(Published.model_fields)))
+        stated = self.published.model_dump(include=set(Published.model_fields))
+        stated["estimates"] = {
+            name: values for name, values in stated["estimates"].items() if name not in self.formulas
+        }
         try:
             return RatedStudy(
                 **shared,
                 data=data,
                 models=models,
                 define=define,
-                published=published,
+                published=Published(**stated),
                 deadline=self.deadline,
             )
         except ValidationError as error:
@@ -200,6 +203,13 @@ class ValueChoiceStudy(Study):
     @property
     def formulas(self) -> dict[str, Regression]:
         return {name: entry for name, entry in self.regressions.items() if entry}
+
+    @property
+    def published_coefficients(self) -> dict[str, dict[str, float]]:
+        """By regression and term."""
+        estimates = self.published.estimates
+        named = {name: estimates[name] for name in self.formulas if name in estimates}
+        return self.published.coefficients | named
 
     def anchored(self, folder: Path) -> Self:
         return self.model_copy(update={"data": self.data.anchored(folder)})
