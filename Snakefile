@@ -25,6 +25,6 @@ rule all:
 include: "workflow/rules/targets.smk"
 include: "workflow/rules/every_task.smk"
 include: "workflow/rules/bandit_fits.smk"
-include: "workflow/rules/bandit_checks.smk"
-include: "workflow/rules/bandit_results.smk"
+include: "workflow/rules/checks.smk"
+include: "workflow/rules/results.smk"
 include: "workflow/rules/value_choice.smk"

@@ -71,6 +71,7 @@ def test_pairs_that_disagree_under_the_same_conditions_are_named(said):
 def checked(results, scores, **tables):
     """With cross-validation from each model's held-out scores, and any other tables."""
     common = {"family": "choice", "game": "", "p_loo": 0.1, "pareto_k": 0.1, "reliable": True}
+    common |= {"held_out": "participant", "observations": 1, "high_pareto_k": 0}
     rows = [
         common | {"model": model, "participant": str(who), "elpd": elpd}
         for model, own in scores.items()

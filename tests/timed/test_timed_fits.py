@@ -16,7 +16,7 @@ from gazefit.model import fitting
 from gazefit.model.bound import bind
 from gazefit.model.catalogue import resolve_model
 from gazefit.model.entries import ModelEntry
-from gazefit.model.resolution import MOST_ERROR, grid_error
+from gazefit.model.grid_check import MOST_ERROR, grid_error
 from gazefit.model.settings import ModelSettings
 from gazefit.model.simulation import cell_parameters
 from made_up import random_trials
@@ -93,7 +93,7 @@ def test_stages_after_the_decision_are_left_out_and_missed_if_needed(monkeypatch
     found, wanted = (next(stan.generate("log_lik", 2, *late)) for stan in (trimmed, whole))
     assert found == pytest.approx(wanted, abs=1e-9)
 
-    monkeypatch.setattr("gazefit.model.resolution.stored_draws", lambda *_: early)
+    monkeypatch.setattr("gazefit.model.grid_check.stored_draws", lambda *_: early)
     assert grid_error(bound, SimpleNamespace(data=trimmed.design, posterior=None)) > MOST_ERROR
 
 
@@ -107,12 +107,12 @@ def test_too_few_points_are_noticed(monkeypatch):
         bound, *draws = at_values(
             "aDDM", trials, {"drift_rate": 0.3, "noise": noise, "gaze_discount": 0}, "fixations"
         )
-        monkeypatch.setattr("gazefit.model.resolution.stored_draws", lambda *_: draws)
+        monkeypatch.setattr("gazefit.model.grid_check.stored_draws", lambda *_: draws)
         return grid_error(bound, SimpleNamespace(data=bound.stan.design, posterior=None))
 
     assert error(0.8) < MOST_ERROR < error(0.35)
 
-    monkeypatch.setattr("gazefit.model.resolution.grid_error", lambda *_: 1.0)
+    monkeypatch.setattr("gazefit.model.grid_check.grid_error", lambda *_: 1.0)
     settings = ModelSettings(sampling={"draws": 20, "warmup": 20, "chains": 2, "retries": 0})
     fit = fitting.fit_model(resolve_model("DDM"), trials, settings)
     assert "accurate likelihood" in fit.attrs["no_evidence"]

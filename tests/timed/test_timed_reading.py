@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+import gazefit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -162,6 +163,18 @@ def test_the_authors_presentations_add_up_to_their_totals(public_data):
     assert trials.scored.all()
     np.testing.assert_allclose(trials.gaze, trials.shown, atol=0.002)
     np.testing.assert_allclose(trials.looks.total, trials.response_time, atol=0.001)
+
+
+def test_presentations_may_be_a_dataframe_or_a_relative_path(tmp_path, monkeypatch):
+    trials = tables()[0].assign(rt=800)
+    lists = pd.DataFrame({"durations": ["[400, 400]"] * len(trials)})
+    lists.to_csv(tmp_path / "lists.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+    for path in (lists, "lists.csv"):
+        shown = {"path": path, "column": "durations"}
+        data = DATA | {"path": trials, "fixations": None, "presentations": shown}
+        study = gazefit.load({"task": "value_choice", "data": data, "models": ["aDDM"]})
+        assert_usual_looks(study._trials)
 
 
 def drafted(table, folder):

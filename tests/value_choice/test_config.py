@@ -68,3 +68,8 @@ def test_an_extending_study_can_borrow_a_value_that_was_fitted():
     fitted, borrowed = {"attention": {"fitted": [0, 1]}}, {"attention": {"same_as": "Bayesian"}}
     assert merged(fitted, borrowed) == borrowed
     assert merged(borrowed, fitted) == fitted
+
+
+def test_published_coefficients_may_stand_under_estimates(study_of):
+    study = study_of(published={"estimates": {"log_rt": {"overall_value": -9.0}}})
+    assert study.published_coefficients["log_rt"] == {"overall_value": -9.0}

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gazefit.inference.calibration import calibration_table, rank_curves
 from gazefit.inference.comparison import evidence_table
-from gazefit.inference.loo import loo_table, paired_totals, with_kinds
+from gazefit.inference.loo import loo_table, paired_totals
 from gazefit.inference.posterior import LABELS
 from gazefit.inference.prevalence import participants_table, prevalence_table
 from gazefit.inference.recovery import recovery_table
@@ -62,8 +62,7 @@ def _loo(pointwise: pd.DataFrame, models: list[str], own: Collection[str]) -> pd
     """Differences are taken only between models that hold out the same thing. A user's program
     that holds out more than a trial need not have integrated out anyone's own parameters, which
     flatters it, so it is set beside others only if all its estimates are reliable."""
-    rows = with_kinds(pointwise)
-    rows = rows.iloc[rows["model"].isin(own).argsort(kind="stable")]
+    rows = pointwise.iloc[pointwise["model"].isin(own).argsort(kind="stable")]
     doubtful = rows["model"][~rows["reliable"] & (rows["held_out"] != "trial")]
     alone = rows["model"].where(rows["model"].isin(own) & rows["model"].isin(doubtful), "")
     absent, tables = {*models} - {*rows["model"]}, []

@@ -6,7 +6,7 @@ import xarray as xr
 
 from gazefit.checks.behaviour import curves
 from gazefit.inference.hierarchical_fit import BY_UNIT
-from gazefit.inference.loo import held_out, held_out_elements, with_kinds
+from gazefit.inference.loo import held_out, held_out_elements
 from gazefit.inference.posterior import group_draws, stored_draws
 from gazefit.inference.predictive import MISFIT_BELOW, compare_curve
 from gazefit.inference.sensitivity import sensitivity_table
@@ -24,7 +24,7 @@ def check_fit(bound: Bound, fit: xr.DataTree) -> dict[str, pd.DataFrame]:
     tables = _predictive(bound, posterior)
     with_data = np.unique(hierarchy.cell_unit[bound.cell[bound.scored]])
     by_unit = np.array(fit["unit_likelihood/log_likelihood"]) if "unit_likelihood" in fit else None
-    tables["loo_pointwise"] = with_kinds(held_out(by_unit, hierarchy.units.iloc[with_data]))
+    tables["loo_pointwise"] = held_out(by_unit, hierarchy.units.iloc[with_data])
     group, z = stored_draws(hierarchy, posterior, LIKELIHOOD_DRAWS)
     log_lik = np.vstack([*bound.stan.generate("unit_log_lik", BY_UNIT, group, z)]).sum(1)
     every = np.vstack([*group_draws(posterior)])

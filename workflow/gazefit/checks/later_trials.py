@@ -11,7 +11,7 @@ from gazefit.inference.hierarchical_fit import BY_OBSERVATION
 from gazefit.inference.posterior import stored_draws
 from gazefit.model.bound import as_scored, bind
 from gazefit.model.catalogue import Model
-from gazefit.model.resolution import fit_resolved
+from gazefit.model.grid_check import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.study.check import last_share
 

@@ -19,7 +19,7 @@ from gazefit.inference.recovery import estimates, ranks
 from gazefit.model.beliefs import Beliefs
 from gazefit.model.bound import Bound
 from gazefit.model.catalogue import Model
-from gazefit.model.resolution import fit_resolved
+from gazefit.model.grid_check import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.model.simulation import simulate
 from gazefit.seeds import derive_seed

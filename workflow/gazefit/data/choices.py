@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from gazefit.data.config import TrialSettings
 from gazefit.data.trials import MISSED
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import listing
 
 

@@ -12,7 +12,7 @@ from gazefit.data.sides import shown_on_sides
 from gazefit.data.trials import MISSED
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import label_key
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import counted, listing
 
 Times = NDArray[np.float64]

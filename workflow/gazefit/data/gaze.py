@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gazefit.data.config import BanditData
 from gazefit.data.fixation_config import PER_SECOND
 from gazefit.errors import GazefitError
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import counted, listing
 
 _ROUNDING = 0.03  # how far rounded shares may sum from 1

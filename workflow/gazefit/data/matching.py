@@ -12,7 +12,8 @@ from gazefit.data.matching_by_time import pairs_by_time
 from gazefit.data.order import game_labels
 from gazefit.errors import GazefitError
 from gazefit.reading.labels import label_key
-from gazefit.reading.table import Table, read_table
+from gazefit.reading.columns import Table
+from gazefit.reading.table import read_table
 from gazefit.wording import counted, listing
 
 SAMPLE_SECONDS = 0.021  # trackers' durations include the last sample, at 50 Hz or more

@@ -6,7 +6,7 @@ from natsort import natsorted, ns
 from numpy.typing import NDArray
 
 from gazefit.data.config import Columns
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import counted
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gazefit.data.fixation_config import PER_SECOND
 from gazefit.errors import GazefitError
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import counted, listing
 
 USUAL = (0.1, 60)  # seconds: where a median lies
@@ -34,7 +35,7 @@ def read_times(
     )
     median = np.median(written[timed])
     unit = unit or ("seconds" if median < USUAL[1] else "milliseconds")
-    per_second = 1 if unit == "seconds" else 1000
+    per_second = PER_SECOND[unit]
     if not USUAL[0] <= median / per_second <= USUAL[1]:
         raise GazefitError(
             f"{table.name}, column '{column}': in {unit}, the median response time is "

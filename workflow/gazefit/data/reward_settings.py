@@ -11,7 +11,7 @@ from gazefit.data.reward_config import RewardSettings
 from gazefit.data.rewards import by_trial_and_option
 from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 
 FEWEST_TO_BE_SAFE = 30  # equal rewards, before an option is taken never to vary
 

@@ -7,7 +7,7 @@ from gazefit.data.config import TrialSettings
 from gazefit.data.reward_config import ByColumn
 from gazefit.data.trials import MISSED
 from gazefit.errors import GazefitError
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import counted, listing
 
 MAX_REWARD = 1e100  # squares and their sums must stay finite

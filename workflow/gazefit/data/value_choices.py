@@ -17,7 +17,8 @@ from gazefit.data.timing import Timing
 from gazefit.data.trials import CONFIDENCE_SCALE, TOP_RATING, Trials
 from gazefit.data.value_config import ValueTable
 from gazefit.errors import GazefitError
-from gazefit.reading.table import Table, read_table
+from gazefit.reading.columns import Table
+from gazefit.reading.table import read_table
 from gazefit.wording import counted, listing
 
 MOST_TRIALS = 1_000_000

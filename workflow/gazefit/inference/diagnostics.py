@@ -14,6 +14,10 @@ MIN_ESS = 400
 MIN_BFMI = 0.3
 MOST_CUT_SHORT = 0.05  # share of transitions that reach the largest tree depth
 STATISTICS = ["r_hat", "ess_bulk", "ess_tail"]
+ROW = [  # of diagnostics.csv
+    *("model", "max_r_hat", "min_ess_bulk", "min_ess_tail", "divergences", "seconds"),
+    *("converged", "attempts", "min_e_bfmi", "at_max_depth"),
+]
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,5 @@ def diagnose(
 
 
 def diagnostics_row(model: str, diagnostics: Diagnostics) -> dict[str, Any]:
-    figures = asdict(diagnostics)
-    last = {name: figures.pop(name) for name in ("attempts", "min_e_bfmi", "at_max_depth")}
-    return {"model": model, **figures, "converged": diagnostics.converged, **last}
+    values = asdict(diagnostics) | {"model": model, "converged": diagnostics.converged}
+    return {name: values[name] for name in ROW}

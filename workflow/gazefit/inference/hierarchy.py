@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gazefit.config.parameters import Parameter
+from gazefit.config.parameters import Link, Parameter
 from gazefit.config.priors import Prior, parse_prior
 from gazefit.inference.correlations import partial_priors
 from gazefit.inference.effects import Effect
 
 Array = NDArray[np.float64]
 
-LINKS = ["identity", "log", "probit", "logit", "tanh"]
+LINKS = get_args(Link)
 PRIOR_FAMILIES = ["normal", "student_t", "gamma", "lognormal"]
 
 

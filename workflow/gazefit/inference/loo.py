@@ -30,7 +30,12 @@ def held_out(by_unit: NDArray[np.float64] | None, units: pd.DataFrame) -> pd.Dat
         p_loo = logsumexp(for_means, b=1 / len(for_means)) - elpd
         rows.append((*labels, elpd, k, p_loo, k <= largest_k(len(for_weights))))
     columns = ["participant", "game", "elpd", "pareto_k", "p_loo", "reliable"]
-    return pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=columns)
+    return table.assign(
+        held_out="game" if table["game"].nunique() > 1 else "participant",
+        observations=1,
+        high_pareto_k=(~table["reliable"]).astype(int),
+    )
 
 
 def held_out_elements(log_lik: xr.DataArray) -> pd.DataFrame:
@@ -58,16 +63,6 @@ def held_out_elements(log_lik: xr.DataArray) -> pd.DataFrame:
     return rows.assign(
         reliable=high == 0, held_out=what, observations=groups.size(), high_pareto_k=high
     ).reset_index()
-
-
-def with_kinds(pointwise: pd.DataFrame) -> pd.DataFrame:
-    """Gives `held_out`'s rows the further columns of `held_out_elements`."""
-    implied = {
-        "held_out": "game" if pointwise["game"].nunique() > 1 else "participant",
-        "observations": 1,
-        "high_pareto_k": (~pointwise["reliable"]).astype(int),
-    }
-    return pointwise.assign(**{name: pointwise.get(name, value) for name, value in implied.items()})
 
 
 def _smoothed(log_lik: NDArray[np.float64]) -> tuple[float, float]:
@@ -103,7 +98,6 @@ def paired_totals(scores: pd.DataFrame) -> pd.DataFrame:
 def loo_table(pointwise: pd.DataFrame, models: list[str]) -> pd.DataFrame:
     """From `held_out`'s rows for each `model` of the very same observations, held out alike.
     One of `models` without rows has no numbers. A model is reliable if each of its estimates is."""
-    pointwise = with_kinds(pointwise)
     scores = pointwise.pivot(index=["participant", "game"], columns="model", values="elpd")
     table = paired_totals(scores.reindex(columns=models)).rename(columns={"elpd": "elpd_loo"})
     table.insert(0, "held_out", pointwise["held_out"].iloc[0])

@@ -1,4 +1,4 @@
-"""The jobs of a bandit study, each with just its own slice of the config."""
+"""The jobs of a study's hierarchical models, each with just its own slice of the config."""
 
 from pathlib import Path
 

@@ -20,7 +20,7 @@ from gazefit.model.catalogue import Model, from_storage
 from gazefit.model.own_program import OwnProgram
 from gazefit.model.remedy import remedy
 from gazefit.model.replicates import predictive_groups
-from gazefit.model.resolution import fit_resolved
+from gazefit.model.grid_check import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.seeds import derive_seed
 

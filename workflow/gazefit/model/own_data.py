@@ -16,7 +16,7 @@ from gazefit.reading.evaluation import as_name
 
 def owners(trials: Trials, unit: str) -> dict[str, tuple[str, NDArray[np.int64]]]:
     """For each size that divides the trials: what it counts, and which of them has each trial."""
-    by_unit = trials.ids["participant"].factorize()[0] if unit == "participant" else trials.game
+    by_unit = trials.person if unit == "participant" else trials.game
     return {
         "n_trials": ("trial", np.arange(len(trials))),
         "n_games": ("game", trials.game),

@@ -5,8 +5,8 @@ import xarray as xr
 
 from gazefit.engine.program import Array, Density
 from gazefit.model.own_axes import Axes
+from gazefit.inference.posterior import BY_DRAW
 
-BY_DRAW = ("chain", "draw")
 CHUNK = 50  # draws that are evaluated at once
 MOST_ELEMENTS = 1000  # in a variable that keeps its draws, unless games × options are more
 MOST_LOG_LIK, FEWEST_DRAWS = 25_000_000, 1000  # beyond so many numbers, `log_lik` is thinned

@@ -2,9 +2,9 @@
 
 import ast
 from collections.abc import Collection
-from typing import Any
+from typing import Any, get_args
 
-from gazefit.config.parameters import IDEAL, Parameter
+from gazefit.config.parameters import IDEAL, Link, Parameter
 from gazefit.errors import suggest
 from gazefit.model.entries import default_parameters
 from gazefit.model.equations.algebra import across_options, children, function_of, names_in
@@ -17,7 +17,7 @@ Changes = dict[str, dict[str, Any]]
 """By parameter, what the model and its ancestors say of it."""
 
 LINKS_WITHIN = {
-    "real": ("identity", "log", "probit", "logit", "tanh"),
+    "real": get_args(Link),
     "positive": ("log", "probit", "logit"),
     "share": ("probit", "logit"),
 }

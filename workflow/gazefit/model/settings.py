@@ -1,4 +1,4 @@
-"""The keys of a bandit study that shape all its models."""
+"""The keys of a study that shape all its models."""
 
 from typing import Literal
 

@@ -3,7 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from gazefit.inference.evidence import FOLDS
+from gazefit.inference.proposal import FOLDS
 from gazefit.inference.posterior import BY_DRAW
 
 

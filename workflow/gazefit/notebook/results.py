@@ -33,7 +33,7 @@ class Results:
     def figures(self) -> dict[str, "Figure"]:
         """The report's figures as Matplotlib figures, drawn when first asked for.
 
-        For a bandit study this reads a pickle file, so use it only on results that you trust.
+        This may read a pickle file, so use it only on results that you trust.
 
         >>> name, figure = next(iter(results.figures.items()))
         >>> figure.axes[0].set_title("Experiment 1")

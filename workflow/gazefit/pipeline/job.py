@@ -49,5 +49,5 @@ def downloaded(study: StudyFile, layout: Layout) -> list[Path]:
 
 def _downloads(study: StudyFile) -> list[dict[str, str]]:
     data = study.config.data
-    sources = [] if data.simulate else data.sources()
+    sources = [] if getattr(data, "simulate", None) else data.sources()
     return [source.download.model_dump() for source in sources if source.download]

@@ -124,7 +124,7 @@ class Plan:
                 step = Step(_digest(outputs[0]), inputs, outputs, dag.needrun(job))
                 steps[study].append(step)
                 if step.will_run:
-                    model = job.wildcards.get("model") or job.wildcards.get("regression") or ""
+                    model = job.wildcards.get("model") or ""
                     shown = {"study": study, "model": model, "rule": job.rule.name}
                     jobs.append(shown | {"source": f"{study}-{step.name}"})
         busy = sorted({job["study"] for job in jobs})

@@ -10,6 +10,7 @@ from typing import Any
 
 from gazefit.errors import GazefitError
 from gazefit.files import read_json, write_json
+from gazefit.reading.config import file_checksum
 from gazefit.layout import Layout
 
 
@@ -50,10 +51,7 @@ def read_receipts(layout: Layout) -> dict[str, Receipt]:
 
 def checksum(path: Path) -> str | None:
     """None if there is no such file."""
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return file_checksum(path) if path.is_file() else None
 
 
 def run_file(layout: Layout) -> Path:

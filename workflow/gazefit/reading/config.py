@@ -88,9 +88,9 @@ class TableSource(Section):
     """One table, in one file or several."""
 
     path: str | list[str] | None = None
-    """A table (text, Excel, JSON, Parquet, SPSS, Stata or R), or a list of them, relative to the
-    study file. `*` matches any text; so does `{name}`, which also puts that text in a column called
-    `name`, as in `raw/sub-{participant}.csv`."""
+    """A table (text, Excel, JSON, Parquet, SPSS, Stata, MATLAB or R), or a list of them, relative
+    to the study file. `*` matches any text; so does `{name}`, which also puts that text in a column
+    called `name`, as in `raw/sub-{participant}.csv`."""
     download: Download | None = None
     """A public file, instead of `path`."""
     sheet: str | None = None

@@ -21,7 +21,7 @@ from gazefit.reading.statistics_files import R_START, SPSS_START, STATA_START, r
 from gazefit.reading.unpacking import file_content
 from gazefit.reading.workbooks import WORKBOOK_START, read_workbook
 
-_FORMATS = "CSV or other text, Excel, OpenDocument, JSON, Parquet, SPSS, Stata or R"
+_FORMATS = "CSV or other text, Excel, OpenDocument, JSON, Parquet, SPSS, Stata, MATLAB or R"
 
 
 def read_cells(file: Path, source: TableSource) -> pd.DataFrame:

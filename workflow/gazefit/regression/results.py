@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 import xarray as xr
 
-from gazefit.inference.diagnostics import diagnostics_row
+from gazefit.inference.diagnostics import ROW, diagnostics_row
 from gazefit.inference.intervals import hdi
 from gazefit.inference.store import stored_diagnostics
 
@@ -26,8 +26,9 @@ def coefficient_table(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
 
 def diagnostics_table(fits: Iterable[xr.DataTree]) -> pd.DataFrame:
     """These fits' rows of `tables/diagnostics.csv`."""
-    return pd.DataFrame(
+    rows = [
         diagnostics_row(fit.attrs["model"], stored_diagnostics(fit))
         | {"converged": bool(fit.attrs["converged"])}
         for fit in fits
-    )
+    ]
+    return pd.DataFrame(rows, columns=ROW)

@@ -1,4 +1,4 @@
-"""Validating a bandit study's data against its models, before anything is compiled."""
+"""Validating a study's data against its models, before anything is compiled."""
 
 import tempfile
 from collections.abc import Iterator

@@ -19,7 +19,7 @@ from gazefit.data.drafting.names import (
 )
 from gazefit.data.drafting.sides import side_columns, side_entries
 from gazefit.reading.labels import label_key
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import listing
 
 

@@ -12,7 +12,7 @@ from gazefit.data.drafting.measures import guess_gaze, guess_losses, guess_rewar
 from gazefit.data.drafting.names import (
     named,
 )
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 
 
 def guess_columns(table: Table) -> Guess:

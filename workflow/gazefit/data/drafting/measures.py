@@ -13,7 +13,7 @@ from gazefit.data.drafting.names import (
     named,
 )
 from gazefit.reading.evaluation import as_name
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import listing
 
 

@@ -14,7 +14,8 @@ from gazefit.errors import GazefitError
 from gazefit.reading.config import TableSource
 from gazefit.reading.evaluation import as_name
 from gazefit.reading.labels import label_key
-from gazefit.reading.table import Table, read_table
+from gazefit.reading.columns import Table
+from gazefit.reading.table import read_table
 from gazefit.wording import listing
 
 _NOT_BY_ITEM = r"chosen|diff|roi|sum|mean|max|min|overall|total|abs|rel|last|better|worse"

@@ -7,7 +7,7 @@ from gazefit.data.trials import Trials
 from gazefit.errors import GazefitError
 from gazefit.papers.fromer2022.behaviour import Behaviour, Design
 from gazefit.papers.fromer2022.data_config import FEWEST_PARTICIPANTS
-from gazefit.reading.table import Table
+from gazefit.reading.columns import Table
 from gazefit.wording import counted
 
 LIMIT_SLACK = 1.05  # a response at the limit may be logged a little after it

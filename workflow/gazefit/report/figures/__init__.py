@@ -1,1 +1,1 @@
-"""The figures of a bandit study. They read tables and compute no statistics."""
+"""The figures of a study's hierarchical models. They read tables and compute no statistics."""
