@@ -15,7 +15,7 @@ env: .conda/.installed
 
 .conda/.created: environment.yml
 	@test -n "$(CONDA)" || { echo "make needs micromamba, mamba or conda. Install one, for example Miniforge" \
-	  "(https://github.com/conda-forge/miniforge). Or, with Python 3.12 or later and no compiler: pip install ."; exit 1; }
+	  "(https://github.com/conda-forge/miniforge). Or, with Python 3.14: pip install ."; exit 1; }
 	rm -rf .conda
 	"$(CONDA)" env create --yes --quiet --prefix ./.conda --file environment.yml
 	touch $@

@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python >=3.12,<3.14
+  - python 3.14.*
   - cmdstan 2.39.*
   - cxx-compiler
   - make

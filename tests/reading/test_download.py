@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from gazefit.errors import GazefitError
 from gazefit.layout import Layout
 from gazefit.pipeline.job import download_job
-from gazefit.tasks import load_study
 from gazefit.reading.config import DataSource, Download
 from gazefit.reading.download import download, fetch
 from gazefit.reading.table import read_table
+from gazefit.tasks import load_study
 
 CONTENT = b"id,reward\na,1\nb,2\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

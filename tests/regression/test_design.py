@@ -121,7 +121,7 @@ TERMS = st.recursive(
 def test_any_formula_gives_a_full_rank_design_or_a_clear_error(table, fixed, varying):
     try:
         built = design(f"y ~ {fixed}{varying}", table)
-    except (GazefitError, ValidationError):
+    except GazefitError, ValidationError:
         return
     assert np.linalg.matrix_rank(built.fixed) == built.fixed.shape[1]
     assert built.varying.empty == (not varying)

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-import gazefit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gazefit
 from gazefit.data.init import doubts, draft_study
 from gazefit.data.looks import Looks
 from gazefit.errors import GazefitError

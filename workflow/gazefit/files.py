@@ -48,7 +48,7 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def write_table(table: "pd.DataFrame", path: Path) -> None:
+def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write a CSV file in which users' text cannot become a spreadsheet formula."""
     from pandas.api.types import infer_dtype
 
@@ -63,7 +63,7 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
         safe.to_csv(scratch, index=False, float_format="%.10g", lineterminator="\n")
 
 
-def read_written_table(path: Path, text_columns: Sequence[str]) -> "pd.DataFrame":
+def read_written_table(path: Path, text_columns: Sequence[str]) -> pd.DataFrame:
     """The inverse of `write_table`. Only an empty cell is missing, so NA and null stay text, and
     in `text_columns` so do labels such as 007."""
     import pandas as pd

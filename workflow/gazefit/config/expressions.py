@@ -91,7 +91,7 @@ def _statement(text: str) -> ast.stmt:
             body = ast.parse(" ".join(text.splitlines()).strip()).body
     except SyntaxError as error:
         raise ExpressionError(f"`{text}` cannot be read: {error.msg}. {_ALLOWED}") from None
-    except (ValueError, RecursionError, MemoryError):
+    except ValueError, RecursionError, MemoryError:
         raise ExpressionError(f"`{text}` cannot be read. {_ALLOWED}") from None
     if len(body) != 1:
         raise ExpressionError(f"`{text}` must be exactly one expression")

@@ -46,7 +46,7 @@ class ParameterEntry(Section):
     """How it changes with the rewards' origin and scale, so that it is reported in their units."""
 
     @model_validator(mode="after")
-    def _fixed_or_fitted(self) -> "ParameterEntry":
+    def _fixed_or_fitted(self) -> ParameterEntry:
         if self.fixed is not None and (self.location or self.scale or self.by):
             raise ValueError("a parameter is either `fixed` or has priors and effects, not both")
         return self
@@ -98,7 +98,7 @@ class Parameter(Section):
         effects += f", any slopes' scale {self.slope}" * bool(self.by)
         return f"{self.link} link, location {self.location}, {spread}{effects}"
 
-    def widened(self, factor: float) -> "Parameter":
+    def widened(self, factor: float) -> Parameter:
         keys = [
             "location",
             "effect",

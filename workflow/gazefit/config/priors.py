@@ -44,7 +44,7 @@ class Prior:
             case family:
                 return family, arguments
 
-    def widened(self, factor: float) -> "Prior":
+    def widened(self, factor: float) -> Prior:
         """With its spread multiplied by `factor`: about the centre, or from zero for a scale."""
         *others, last = self.arguments
         if self.family == "lognormal":

@@ -70,7 +70,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise GazefitError(f"{path}{line}: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         raise GazefitError(f"{path} is not YAML text in UTF-8.") from None
     if not isinstance(content, dict):
         raise GazefitError(f"{path} should hold `key: value` lines, such as `task: bandit`.")

@@ -11,8 +11,8 @@ from gazefit.data.matching import SAMPLE_SECONDS, Matched, fixation_times, match
 from gazefit.data.sides import shown_on_sides
 from gazefit.data.trials import MISSED
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import label_key
 from gazefit.reading.columns import Table
+from gazefit.reading.labels import label_key
 from gazefit.wording import counted, listing
 
 Times = NDArray[np.float64]

@@ -11,8 +11,8 @@ from gazefit.data.fixation_config import PER_SECOND, Fixations, Quantity
 from gazefit.data.matching_by_time import pairs_by_time
 from gazefit.data.order import game_labels
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import label_key
 from gazefit.reading.columns import Table
+from gazefit.reading.labels import label_key
 from gazefit.reading.table import read_table
 from gazefit.wording import counted, listing
 

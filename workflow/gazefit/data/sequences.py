@@ -14,8 +14,8 @@ from gazefit.data.matching import known_column, match_fixations
 from gazefit.data.response_times import MOST_FAULTY, unscored_notes
 from gazefit.data.timing import Timing
 from gazefit.errors import GazefitError
-from gazefit.reading.labels import label_key
 from gazefit.reading.columns import Table
+from gazefit.reading.labels import label_key
 from gazefit.wording import counted, listing
 
 NO_ITEM = -1

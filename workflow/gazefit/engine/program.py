@@ -33,7 +33,7 @@ class Program:
         self.code = program_text(path, text=text)
 
     @classmethod
-    def written(cls, text: str, name: str, engine: str) -> "Program":
+    def written(cls, text: str, name: str, engine: str) -> Program:
         """One that the package has just written, and that is trusted like a bundled file."""
         return cls(STAN / f"{name}.stan", engine, text)
 
@@ -62,7 +62,7 @@ class Program:
         mir = stanli_mir(self.code, self.path.name)
         return {"__stanli": {"build_id": stanli.build_id(), "mir": mir, "name": "program"}}
 
-    def bind(self, data: StanData) -> "Density":
+    def bind(self, data: StanData) -> Density:
         try:
             return Density(bridgestan.StanModel(self.library, self.payload(data), warn=False))
         except RuntimeError as error:

@@ -27,7 +27,7 @@ class Effect:
     entry: str = ""
     """Of `by`, as it was written."""
 
-    def crossed(self, other: "Effect") -> "Effect":
+    def crossed(self, other: Effect) -> Effect:
         """Their interaction: how each term of the one differs with each term of the other."""
         products = self.covariates[:, :, None] * other.covariates[:, None]
         return Effect(

@@ -26,7 +26,7 @@ class Proposal:
     factor: Array  # unit × parameter × parameter
 
     @staticmethod
-    def fitted(group: Array, units: Array) -> "Proposal":
+    def fitted(group: Array, units: Array) -> Proposal:
         count, size = group.shape
         mean = group.mean(0)
         predictors = np.column_stack([np.ones(count), group - mean])

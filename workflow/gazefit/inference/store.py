@@ -20,7 +20,7 @@ PACKAGES = ["gazefit", "nutpie", "bridgestan", "stanli", "cmdstanpy", "arviz-sta
 
 
 def fit_tree(
-    fit: "Fit", model: str, config: dict[str, Any], data_checksum: str, simulated: bool
+    fit: Fit, model: str, config: dict[str, Any], data_checksum: str, simulated: bool
 ) -> xr.DataTree:
     """A fit with its provenance. `config` holds at least the study's `seed`."""
     by_draw = ("chain", "draw")

@@ -108,10 +108,10 @@ class Model(Section):
     def compares_people(self) -> bool:
         return bool(self.correlate) or any(p.by for p in self.parameters)
 
-    def with_parameters(self, parameters: list[Parameter]) -> "Model":
+    def with_parameters(self, parameters: list[Parameter]) -> Model:
         return self.model_copy(update={"parameters": parameters})
 
-    def twins(self) -> dict[tuple[str, str] | None, "Model"]:
+    def twins(self) -> dict[tuple[str, str] | None, Model]:
         """What its effects are weighed against: under None, the model without any; and the model
         without each one. Participants keep their own slopes, so the evidence speaks of the mean."""
         twins: dict[tuple[str, str] | None, Model] = {}
@@ -122,7 +122,7 @@ class Model(Section):
             twins[effect] = twins[None] if only else self._without([effect], f"-no-effect-{number}")
         return twins
 
-    def _without(self, effects: list[tuple[str, str]], suffix: str) -> "Model":
+    def _without(self, effects: list[tuple[str, str]], suffix: str) -> Model:
         parameters = [
             p.model_copy(update={"no_mean": [by for name, by in effects if name == p.name]})
             for p in self.parameters

@@ -17,10 +17,10 @@ from gazefit.inference.store import fit_tree, stored_config
 from gazefit.model.beliefs import Beliefs
 from gazefit.model.bound import Bound, as_scored, posterior_beliefs
 from gazefit.model.catalogue import Model, from_storage
+from gazefit.model.grid_check import fit_resolved
 from gazefit.model.own_program import OwnProgram
 from gazefit.model.remedy import remedy
 from gazefit.model.replicates import predictive_groups
-from gazefit.model.grid_check import fit_resolved
 from gazefit.model.settings import ModelSettings
 from gazefit.seeds import derive_seed
 

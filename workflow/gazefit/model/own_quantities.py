@@ -4,8 +4,8 @@ import numpy as np
 import xarray as xr
 
 from gazefit.engine.program import Array, Density
-from gazefit.model.own_axes import Axes
 from gazefit.inference.posterior import BY_DRAW
+from gazefit.model.own_axes import Axes
 
 CHUNK = 50  # draws that are evaluated at once
 MOST_ELEMENTS = 1000  # in a variable that keeps its draws, unless games × options are more

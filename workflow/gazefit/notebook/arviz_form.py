@@ -3,8 +3,8 @@
 import numpy as np
 import xarray as xr
 
-from gazefit.inference.proposal import FOLDS
 from gazefit.inference.posterior import BY_DRAW
+from gazefit.inference.proposal import FOLDS
 
 
 def for_arviz(stored: xr.DataTree) -> xr.DataTree:

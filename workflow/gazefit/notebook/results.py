@@ -30,7 +30,7 @@ class Results:
     report: Path
 
     @cached_property
-    def figures(self) -> dict[str, "Figure"]:
+    def figures(self) -> dict[str, Figure]:
         """The report's figures as Matplotlib figures, drawn when first asked for.
 
         This may read a pickle file, so use it only on results that you trust.

@@ -133,7 +133,7 @@ def _array(column: pd.Series) -> pa.Array:
     try:
         array = pa.array(column, from_pandas=True)
         array.cast(pa.string())
-    except (pa.ArrowException, OverflowError):  # as for a mix of numbers and text
+    except pa.ArrowException, OverflowError:  # as for a mix of numbers and text
         return pa.array(column.astype(object).map(str, na_action="ignore"), pa.string())
     return array
 

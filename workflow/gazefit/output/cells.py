@@ -95,7 +95,7 @@ def table_cells(table: pd.DataFrame) -> tuple[list[Cell], list[list[Cell]]]:
     """The headings and rows of a table. The page itself says whether the data were simulated."""
     shown = table.drop(columns="simulated", errors="ignore")
     columns = [str(column) for column in shown.columns]
-    rows = [list(map(cell, columns, row)) for row in shown.itertuples(index=False)]
+    rows = [list(map(cell, columns, row, strict=True)) for row in shown.itertuples(index=False)]
     headings = [
         Cell(
             _HEADINGS.get(column, column.replace("_", " ")),

@@ -20,7 +20,7 @@ class Table:
     """Rows to show. `source` names the file `tables/<source>.csv` that holds them in full."""
 
     caption: str
-    rows: "pd.DataFrame"
+    rows: pd.DataFrame
     source: str | None = None
     folded: bool = True
     """Whether a long table starts closed."""

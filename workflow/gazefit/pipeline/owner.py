@@ -33,7 +33,7 @@ def changes_hands(layout: Layout, study: Path) -> bool:
     """Whether another study file, or none, last wrote here. Refuses if that file is still there."""
     try:
         then, now = read_json(owner_file(layout)), _described(layout, study)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return True
     if then["study"] == now["study"] or (then["bundled"] and now["bundled"]):
         return False

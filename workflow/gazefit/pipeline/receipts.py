@@ -3,15 +3,14 @@
 Receipts alone decide whether a result is current, and whether a file is ours to replace.
 """
 
-import hashlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from gazefit.errors import GazefitError
 from gazefit.files import read_json, write_json
-from gazefit.reading.config import file_checksum
 from gazefit.layout import Layout
+from gazefit.reading.config import file_checksum
 
 
 @dataclass
@@ -41,7 +40,7 @@ def read_receipts(layout: Layout) -> dict[str, Receipt]:
             receipt = Receipt(**read_json(path))
         except FileNotFoundError:  # a run has just withdrawn it
             continue
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise GazefitError(
                 f"{path} is damaged. Delete the folder {layout.receipts}, and run the study again."
             ) from None

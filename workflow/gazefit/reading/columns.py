@@ -71,7 +71,7 @@ class Table:
             raise GazefitError(f"The column '{column}' is in the other files, but not in {files}.")
         return column
 
-    def filled(self, column: str) -> "Table":
+    def filled(self, column: str) -> Table:
         """A table in which this column is empty, and no error, in the files that lack it."""
         if not self.cells[column].hasnans:
             return self
@@ -79,7 +79,7 @@ class Table:
         cells[column] = cells[column].fillna("")
         return replace(self, cells=cells)
 
-    def take(self, rows: ArrayLike) -> "Table":
+    def take(self, rows: ArrayLike) -> Table:
         """The rows picked by a mask or by positions. Errors still name their place in the file."""
         picked = np.arange(len(self))[np.asarray(rows)]
         return replace(

@@ -143,7 +143,7 @@ class TableSource(Section):
         check_bytes(listing(self._patterns, 1), sum(file.stat().st_size for file in found))
         return found
 
-    def sources(self) -> list["TableSource"]:
+    def sources(self) -> list[TableSource]:
         """This table, and any that come with it."""
         return [self]
 

@@ -78,7 +78,7 @@ def _reward_variance(setting: Any, table: pd.DataFrame, options: int) -> Array:
             by = ByColumn(**setting)
             setting = [np.broadcast_to(by.values[label], options) for label in table[by.by]]
         return np.broadcast_to(setting, (len(table), options)).astype(float)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise GazefitError(
             "`reward_variance` must give one variance for each option, in every kind of game "
             "that `data.simulate` has."

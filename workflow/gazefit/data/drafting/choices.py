@@ -18,8 +18,8 @@ from gazefit.data.drafting.names import (
     named,
 )
 from gazefit.data.drafting.sides import side_columns, side_entries
-from gazefit.reading.labels import label_key
 from gazefit.reading.columns import Table
+from gazefit.reading.labels import label_key
 from gazefit.wording import listing
 
 

@@ -12,8 +12,8 @@ from gazefit.data.drafting.names import (
     is_numbered,
     named,
 )
-from gazefit.reading.evaluation import as_name
 from gazefit.reading.columns import Table
+from gazefit.reading.evaluation import as_name
 from gazefit.wording import listing
 
 

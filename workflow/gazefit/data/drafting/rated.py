@@ -11,10 +11,10 @@ from gazefit.data.drafting.guess import UNKNOWN, Guess, take_first
 from gazefit.data.drafting.names import NO_RESPONSE, REWARD, families, named
 from gazefit.data.response_times import USUAL
 from gazefit.errors import GazefitError
+from gazefit.reading.columns import Table
 from gazefit.reading.config import TableSource
 from gazefit.reading.evaluation import as_name
 from gazefit.reading.labels import label_key
-from gazefit.reading.columns import Table
 from gazefit.reading.table import read_table
 from gazefit.wording import listing
 

@@ -54,7 +54,7 @@ class Equations(Section):
     """The `utility`, the response's terms, and any `uncertainty` to report."""
     response: str = "softmax"
 
-    def parsed(self) -> "System":
+    def parsed(self) -> System:
         if len(self.state) + len(self.learn) + len(self.every_trial) > MOST_LINES:
             raise ValueError(f"it may have up to {MOST_LINES} states and equations")
         return System(
@@ -64,7 +64,7 @@ class Equations(Section):
             [_line(f"`{name}`", text, name) for name, text in self.outputs.items()],
         )
 
-    def without(self, names: Collection[str]) -> "Equations":
+    def without(self, names: Collection[str]) -> Equations:
         """With these parameters at zero, and so gone."""
         system = self.parsed().given(dict.fromkeys(names, ast.Constant(0)))
         return Equations(
@@ -134,10 +134,10 @@ class System:
         assigned = {line.name for line in self.updates}
         return [n for n in names_in(*(line.value for line in self.lines)) if n not in assigned]
 
-    def mapped(self, change: Callable[[Tree], Tree]) -> "System":
+    def mapped(self, change: Callable[[Tree], Tree]) -> System:
         return System(*([x._replace(value=change(x.value)) for x in part] for part in self.parts))
 
-    def given(self, values: Mapping[str, Tree]) -> "System":
+    def given(self, values: Mapping[str, Tree]) -> System:
         """With these in place of names, less the lines that then change nothing."""
         system = self.mapped(lambda tree: simplified(substituted(tree, values)))
         learn, every_trial = (
@@ -146,7 +146,7 @@ class System:
         )
         return replace(system, learn=learn, every_trial=every_trial)
 
-    def needed_for(self, outputs: Collection[str]) -> "System":
+    def needed_for(self, outputs: Collection[str]) -> System:
         """Only these outputs, and the lines that can affect them."""
         kept = [line for line in self.outputs if line.name in outputs]
         needed = set(names_in(*(line.value for line in kept)))
@@ -155,7 +155,7 @@ class System:
         state, learn, every_trial = ([x for x in p if x.name in needed] for p in self.parts[:3])
         return System(state, learn, every_trial, kept)
 
-    def for_response(self) -> "System":
+    def for_response(self) -> System:
         """Without what is only reported."""
         return self.needed_for([line.name for line in self.outputs if line.name != "uncertainty"])
 
@@ -166,7 +166,7 @@ class System:
             found.update([name for name, read in reads if not found.isdisjoint(read)])
         return found
 
-    def for_all_options(self) -> "System":
+    def for_all_options(self) -> System:
         """The same, with `learn` written as the first lines of `every_trial`. What it assigns is 0
         for an unseen option, which takes no part in a function across options of such a name."""
         seen_only = {"reward", *self.learnt}

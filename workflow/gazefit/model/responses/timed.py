@@ -1,7 +1,5 @@
 """The responses that predict a choice and its time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial

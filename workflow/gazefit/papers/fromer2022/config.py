@@ -153,7 +153,9 @@ class ValueChoiceStudy(Study):
         }
         stated = self.published.model_dump(include=set(Published.model_fields))
         stated["estimates"] = {
-            name: values for name, values in stated["estimates"].items() if name not in self.formulas
+            name: values
+            for name, values in stated["estimates"].items()
+            if name not in self.formulas
         }
         try:
             return RatedStudy(
