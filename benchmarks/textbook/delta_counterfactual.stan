@@ -15,12 +15,12 @@ parameters {
 }
 transformed parameters {
   vector[P] alpha = Phi(mu[1] + sigma[1] * z[ : , 1]);
-  vector[P] unchosen_alpha = Phi(mu[2] + sigma[2] * z[ : , 2]);
-  vector[P] theta = exp(mu[3] + sigma[3] * z[ : , 3]);
+  vector[P] theta = exp(mu[2] + sigma[2] * z[ : , 2]);
+  vector[P] unchosen_alpha = Phi(mu[3] + sigma[3] * z[ : , 3]);
 }
 model {
-  target += normal_lpdf(mu | [0, 0, 0.5], 1);
-  target += normal_lpdf(sigma | 0, [0.5, 0.5, 1]) + 3 * log2();
+  target += normal_lpdf(mu | [0, 0.5, 0], 1);
+  target += normal_lpdf(sigma | 0, [0.5, 1, 0.5]) + 3 * log2();
   target += std_normal_lpdf(to_vector(z));
   for (g in 1 : G) {
     int p = player[g];
@@ -38,3 +38,4 @@ model {
     }
   }
 }
+

@@ -17,14 +17,14 @@ parameters {
 }
 transformed parameters {
   vector[P] alpha = Phi(mu[1] + sigma[1] * z[ : , 1]);
-  vector[P] drift = exp(mu[2] + sigma[2] * z[ : , 2]);
-  vector[P] noise = exp(mu[3] + sigma[3] * z[ : , 3]);
-  vector[P] delay = exp(mu[4] + sigma[4] * z[ : , 4]);
+  vector[P] delay = exp(mu[2] + sigma[2] * z[ : , 2]);
+  vector[P] drift = exp(mu[3] + sigma[3] * z[ : , 3]);
+  vector[P] noise = exp(mu[4] + sigma[4] * z[ : , 4]);
 }
 model {
   real lapse = Phi(mu[5]);
-  target += normal_lpdf(mu | [0, 0, -0.3, -1, -2], [1, 1, 0.7, 0.7, 0.7]);
-  target += normal_lpdf(sigma | 0, [0.5, 0.7, 0.5, 0.5]) + 4 * log2();
+  target += normal_lpdf(mu | [0, -1, 0, -0.3, -2], [1, 0.7, 1, 0.7, 0.7]);
+  target += normal_lpdf(sigma | 0, [0.5, 0.5, 0.7, 0.5]) + 4 * log2();
   target += std_normal_lpdf(to_vector(z));
   for (g in 1 : G) {
     int p = player[g];
@@ -44,3 +44,4 @@ model {
     }
   }
 }
+

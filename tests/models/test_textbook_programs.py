@@ -28,8 +28,8 @@ def test_the_density_is_gazefits_on_simulated_cases(name):
     ("name", "typical"),
     [
         ("Delta-SM", [0, 0.5]),
-        ("Delta-Counterfactual", [0, -1, 0.5]),
-        ("Delta-DDM", [0, 0, 0, -1, -2]),
+        ("Delta-Counterfactual", [0, 0.5, -1]),
+        ("Delta-DDM", [0, -1, 0, 0, -2]),
     ],
 )
 def test_the_density_is_gazefits_on_tables(name, typical, tmp_path):
