@@ -63,7 +63,7 @@ def test_loo_flags_an_outlier_and_a_rejected_draw_but_not_equal_weights():
 def assessed(scores, participants, absent=(), games=""):
     """The tables for these held-out scores by model, with an evidence that agrees."""
     common = {"family": "choice", "participant": participants, "game": games, "p_loo": 0.1}
-    common |= {"held_out": "participant" if games is None else "game", "observations": 1}
+    common |= {"held_out": "game" if len(games) else "participant", "observations": 1}
     common |= {"high_pareto_k": 0}
     rows = [
         pd.DataFrame(common | {"model": name, "elpd": elpd, "pareto_k": 0.1, "reliable": True})
