@@ -94,7 +94,7 @@ CONTENDERS = {
 
 
 def compare_samplers(models, seeds, contenders):
-    for name in models:
+    for name in filter(PROGRAMS.__contains__, models):
         case, rows = standard_case(name), []
         entered = [c for c in contenders if c != "numpyro" or name == "KFL-UCB"]
         for seed in range(1, seeds + 1):

@@ -14,17 +14,22 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.cases import Shape, simulated_case, true_group
+from benchmarks.responses import OF_RATINGS, OPTIONS, response_case
 from gazefit.errors import GazefitError
 from gazefit.inference.coordinates import plain_points
 
 TINY = Shape(participants=2, trials=5)
 TENFOLD = [Shape(), Shape(participants=360), Shape(trials=600)]
+FEWER = [Shape(participants=12), Shape(participants=120), Shape(participants=12, trials=600)]
 ODD = [Shape(40, 20, 10, 2), Shape(options=30), Shape(trials=1000, options=4)]
 SHAPES = {
     "KFL-UCB": TENFOLD + ODD,
     "KF-UCB-drift": TENFOLD + ODD,
     "RF-Val-Unc": TENFOLD,
     "AF-uPE": TENFOLD,
+} | {
+    name: [shape._replace(options=count) for shape in (FEWER if name in OF_RATINGS else TENFOLD)]
+    for name, count in OPTIONS.items()
 }
 ENGINES = ["compiled", "stanli"]
 SECONDS = 0.3
@@ -72,17 +77,19 @@ def entry(pool, case, tiny, first):
     return f"{found[0]:6.2f} ms {ratio[0]:4.1f} × {found[1]:7.1f} MB {ratio[1]:4.1f} ×"
 
 
-def show_scaling(models):
+def show_scaling(models, engines):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__, "stanli"])
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
         for name in filter(SHAPES.__contains__, models):
             print(f"\n{name}: one gradient and memory, with their ratios to the first row")
-            print_row(Shape._fields, ENGINES)
-            tiny, first = simulated_case(name, TINY), {}
+            simulated = response_case if name in OPTIONS else simulated_case
+            tiny, first = simulated(name, TINY._replace(options=SHAPES[name][0].options)), {}
+            used = ["stanli"] if tiny.model.is_timed else engines  # as `engine: auto` does
+            print_row(Shape._fields, used)
             for shape in SHAPES[name]:
-                case = simulated_case(name, shape)
-                print_row(shape, [entry(pool, case.using(engine=e), tiny, first) for e in ENGINES])
+                case = simulated(name, shape)
+                print_row(shape, [entry(pool, case.using(engine=e), tiny, first) for e in used])
     print()
 
 
