@@ -45,9 +45,9 @@ confidence_slope:
 overconfidence:
   {symbol: γ, meaning: believed over true confidence, range: positive,
    link: log, location: "normal(0, 0.7)", scale: "half_normal(0.5)", fixed: 1}
-attention:
-  {symbol: θ, meaning: share of its samples that an item keeps while not looked at, range: share,
-   link: probit, location: "normal(0, 1)", scale: "half_normal(0.5)"}
+attention: # may pass 1, so that an interval can say that looking makes no difference
+  {symbol: θ, meaning: "share of its samples that an item keeps while not looked at; 1 is no loss",
+   range: real, link: log, location: "normal(-0.7, 1)", scale: "half_normal(0.5)"}
 prior_bias:
   {symbol: α, meaning: the prior's mean as a share of the mean rating, range: real,
    link: identity, location: "normal(0.5, 0.75)", scale: "half_normal(0.5)"}

@@ -140,7 +140,7 @@ def test_glam_agrees_with_the_published_estimates(public_data):
 NARROW = {
     "confidence_slope": {"location": "normal(-4.5, 0.3)", "scale": "half_normal(0.2)"},
     "sample_cost": {"location": "normal(-2.9, 0.3)", "scale": "half_normal(0.2)"},
-    "attention": {"location": "normal(0.5, 0.5)", "scale": "half_normal(0.2)"},
+    "attention": {"location": "normal(-0.4, 0.3)", "scale": "half_normal(0.2)"},
     "prior_bias": {"location": "normal(0.7, 0.3)", "scale": "half_normal(0.2)"},
     "non_decision_time": {"location": "normal(-0.7, 0.2)", "scale": "half_normal(0.1)"},
     "lapse": {"fixed": 0.02},

@@ -14,6 +14,7 @@ _FORM = "Does gaze multiply value, or add to it{}?"
 _MEANINGS = {
     "gaze_discount": "an option keeps {} of its value while it is not looked at",
     "gaze_bonus": "gaze adds {} to an option's drift, where the bound is 1",
+    "attention": "an item gives {} times as many samples while it is not looked at",
     "prior_bias": "people expect an item to be worth {} times the mean rating",
     "overconfidence": "people take their samples for {} times as precise as they are",
 }
@@ -67,6 +68,7 @@ QUESTIONS = (
             "Yes": (*_SAMPLING, "Sampling-AverageConfidence", "Sampling-Overconfidence"),
             "No": ("aDDM", "aDDM-additive", "aDDM-collapsing"),
         },
+        ("attention",),
     ),
 )
 
