@@ -4,6 +4,7 @@
 studies: [stojic2020, fromer2022_study1_simulated, fromer2022_study2_simulated, response_times]
 
 # `snakemake --cores N public`: real data, downloaded to $GAZEFIT_DATA (default data/downloads).
+# The last two take most of its time.
 public:
   - gershman2018
   - gershman2018_experiment1
@@ -14,5 +15,5 @@ public:
   - fromer2022_study1
   - fromer2022_study2
 
-# `snakemake --cores N large`: real data that take hours.
+# `snakemake --cores N large`: real data of nearly a thousand people.
 large: [bahrami2020]

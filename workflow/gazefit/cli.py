@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from gazefit.errors import GazefitError
+from gazefit.errors import RESUMING, GazefitError
 
 STUDY_HELP = "a study file, or the name of a bundled study"
 
@@ -136,6 +136,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"Error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("Stopped. Finished fits are kept, and the same command resumes.", file=sys.stderr)
+        print(f"Stopped. {RESUMING}", file=sys.stderr)
         return 130
     return 0

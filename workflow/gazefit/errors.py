@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+RESUMING = "Finished fits are kept, and the same command resumes."
+
 
 class GazefitError(Exception):
     """A problem that the user can fix. Shown as one paragraph, without a traceback."""

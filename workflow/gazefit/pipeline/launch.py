@@ -18,7 +18,7 @@ from platformdirs import user_cache_path
 
 from gazefit.bundle import ROOT
 from gazefit.engine.cache import cache_folder
-from gazefit.errors import GazefitError
+from gazefit.errors import RESUMING, GazefitError
 from gazefit.files import write_text
 from gazefit.pipeline.board import Board
 from gazefit.pipeline.events import FOLDER_VARIABLE, EventReader
@@ -28,7 +28,6 @@ from gazefit.tasks import StudyFile
 from gazefit.wording import listing
 
 LOG_TAIL = 15  # lines
-RESUMING = "Finished fits are kept, and the same command resumes."
 
 
 def run_workflow(
