@@ -1,7 +1,7 @@
 """Chains that pause and go on, and what a fit does when they fall short."""
 
 from contextlib import contextmanager
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -99,6 +99,18 @@ def test_slow_chains_go_on_without_starting_again(tmp_path, monkeypatch):
     fit, _ = scripted_fit(tmp_path, monkeypatch, memory=0.9)
     assert fit.diagnostics.converged and fit.diagnostics.attempts == 1
     assert 1000 < fit.run.draws == fit.posterior.sizes["draw"] <= MOST_DRAWS * 1000
+
+
+def test_what_was_redrawn_is_kept_when_chains_go_on(tmp_path, monkeypatch):
+    def first_time_only(fit):
+        if fit.draws.length == 1000:
+            return replace(fit.draws, log_density=fit.draws.log_density + 1)
+
+    plain, _ = scripted_fit(tmp_path, monkeypatch, memory=0.9)
+    fit, _ = scripted_fit(tmp_path, monkeypatch, memory=0.9, redraw=first_time_only)
+    assert fit.draws.length > 1000 and np.array_equal(fit.draws.points, plain.draws.points)
+    changed = fit.draws.log_density != plain.draws.log_density
+    assert changed[:, :1000].all() and not changed[:, 1000:].any()
 
 
 def test_without_retries_they_do_not(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,11 @@ class Draws:
     @property
     def length(self) -> int:
         return self.points.shape[1]
+
+    def starting_with(self, first: Self) -> Self:
+        """With `first` in place of as many draws at the start of each chain."""
+        later = {name: values[:, first.length :] for name, values in vars(self).items()}
+        return type(self)(**{name: np.hstack([vars(first)[name], later[name]]) for name in later})
 
 
 Chains = Callable[[int], Draws]

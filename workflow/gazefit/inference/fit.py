@@ -144,12 +144,13 @@ def _draw_until_settled(
     """Lengthens the chains for as long as that could make them pass. With `abandon`, a
     divergence ends them early."""
     most, wanted, length = run.draws + run.spare_draws, run.draws, 0
+    fit = None
     while True:
         length = min(max(2 * length, FIRST_LOOK), wanted) if abandon else wanted
         draws = chains(length)
         if length < wanted and not draws.diverging.any():
             continue
-        fit = assess(draws)
+        fit = assess(draws.starting_with(fit.draws) if fit else draws)  # keeps what was redrawn
         shortfall = fit.diagnostics.shortfall
         allowed = MOST_SHORTFALL * (2 if length < TELLING_DRAWS else 1)
         if draws.diverging.any() or length == most or not 1 < shortfall <= allowed:
