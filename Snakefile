@@ -1,5 +1,5 @@
 from gazefit.bundle import CONFIG
-from gazefit.pipeline.plan import COMMAND, Plan, any_of, scaled
+from gazefit.pipeline.plan import COMMAND, COMPILING_MB, Plan, any_of, scaled
 
 # `gazefit run` passes its own studies; a plain `snakemake` takes them from the config file.
 if "studies" not in config:

@@ -162,6 +162,12 @@ def test_a_run_killed_while_compiling_publishes_nothing(tmp_path, how):
     assert "fit_model" in gazefit(*arguments, "--", "--dry-run", cwd=tmp_path, env=env)
 
 
+def test_jobs_that_run_stan_ask_for_enough_memory_to_compile(finished, copied):
+    planned = gazefit("run", finished / "small.yaml", "--", "--dry-run", "--forceall", cwd=copied)
+    asked = dict(re.findall(r"rule (\w+):.*?mem_mb=(\d+)", planned, re.DOTALL))
+    assert int(asked["fit_model"]) > 3000 and int(asked["check_model"]) > 3000
+
+
 def test_a_full_disk_is_a_clear_error_and_leaves_no_partial_fit(finished, copied):
     def fill_disk():  # no file can grow past the size of a log
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))

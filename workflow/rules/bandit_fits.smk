@@ -29,7 +29,7 @@ rule fit_regressions:
     log:
         STUDY.log("regressions"),
     resources:
-        mem_mb=scaled(1000, 20),
+        mem_mb=scaled(COMPILING_MB, 20),
         runtime=scaled(20, 2),
     params:
         call=plan.call(bandit.regress),

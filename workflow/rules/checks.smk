@@ -13,7 +13,7 @@ rule check_model:
     log:
         STUDY.log("check-{model}"),
     resources:
-        mem_mb=scaled(1500, 8),
+        mem_mb=scaled(COMPILING_MB, 8),
         runtime=scaled(15, 0.2),
     params:
         call=plan.call(checks.check_model),
@@ -30,7 +30,7 @@ rule refit_simulations:
     log:
         STUDY.log("refits/{experiment}-{generating}-{model}-{batch}"),
     resources:
-        mem_mb=scaled(2000, 80),
+        mem_mb=scaled(COMPILING_MB, 80),
         runtime=scaled(240, 40),
     params:
         call=plan.call(checks.refit),
@@ -47,7 +47,7 @@ rule widen_priors:
     log:
         STUDY.log("priors-{width}-{model}"),
     resources:
-        mem_mb=scaled(1500, 80),
+        mem_mb=scaled(COMPILING_MB, 80),
         runtime=scaled(60, 10),
     params:
         call=plan.call(checks.widen),
@@ -64,7 +64,7 @@ rule predict_later_trials:
     log:
         STUDY.log("later-{model}"),
     resources:
-        mem_mb=scaled(1500, 80),
+        mem_mb=scaled(COMPILING_MB, 80),
         runtime=scaled(60, 10),
     params:
         call=plan.call(checks.predict_later),

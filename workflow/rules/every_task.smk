@@ -54,7 +54,7 @@ rule compile_program:
         STUDY.log("compile-{program}"),
     priority: 100  # fits wait for it
     resources:
-        mem_mb=scaled(3500),
+        mem_mb=scaled(COMPILING_MB),
         runtime=scaled(15),
     params:
         call=plan.call(build_job),
@@ -73,7 +73,7 @@ rule fit_model:
     priority: plan.priority(fit_job)
     threads: plan.threads(fit_job)
     resources:
-        mem_mb=scaled(3500, 80),  # enough to compile, which a fit of a large study does itself
+        mem_mb=scaled(COMPILING_MB, 80),
         runtime=scaled(60, 10),
     params:
         call=plan.call(fit_job),

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 # With `exec`, a job's parent is Snakemake itself, and the job notices its death.
 COMMAND = "exec " * (os.name == "posix") + "{params.call:q} {log:q} {threads}"
 MOST_THREADS = 4
+COMPILING_MB = 3500  # any job that runs Stan compiles it again on a node with another CPU
 ORDERS = Path(".snakemake/gazefit")
 
 Describe = Callable[..., Job]
